@@ -1,0 +1,51 @@
+/* Memory that is released all at once. An arena belongs to a job, and so to one thread. */
+#ifndef WEFT_SUPPORT_ARENA_H
+#define WEFT_SUPPORT_ARENA_H
+
+#include <stdarg.h>
+
+#include "support/slice.h"
+
+#define PRINTF_LIKE(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
+
+struct job;
+struct arena_chunk;
+
+struct arena {
+    struct job *job; /* unwinds when memory runs out */
+    struct arena_chunk *chunks;
+    char *next, *end;
+};
+
+/* Room for `count` objects, never null. arena_alloc() zeroes it; arena_alloc_raw() is for bytes about to be
+ * overwritten. Every function here but the last two unwinds when memory runs out. */
+void *arena_alloc(struct arena *arena, size_t count, size_t size);
+void *arena_alloc_raw(struct arena *arena, size_t count, size_t size);
+#define ARENA_NEW(arena, type, count) ((type *)arena_alloc((arena), (count), sizeof(type)))
+
+/* A copy of `count` objects. */
+void *arena_copy(struct arena *arena, const void *items, size_t count, size_t size);
+
+/* Terminated text. */
+char *arena_text(struct arena *arena, struct slice text);
+char *arena_format(struct arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
+char *arena_vformat(struct arena *arena, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
+
+/* A growing array. LIST_ADD() gives a pointer to a new last item, zeroed, and may move the others. */
+#define LIST(type)                                                                                                     \
+    struct {                                                                                                           \
+        type *items;                                                                                                   \
+        size_t count, capacity;                                                                                        \
+    }
+#define LIST_ADD(arena, list)                                                                                          \
+    ((list).count == (list).capacity                                                                                   \
+         ? (void)((list).items = arena_grow((arena), (list).items, &(list).capacity, sizeof *(list).items))            \
+         : (void)0,                                                                                                    \
+     &(list).items[(list).count++])
+void *arena_grow(struct arena *arena, const void *items, size_t *capacity, size_t size);
+
+/* Ends the life of everything in the arena. A reset keeps one chunk for the next use. */
+void arena_reset(struct arena *arena);
+void arena_release(struct arena *arena);
+
+#endif

@@ -1,0 +1,53 @@
+/* The weaver's entry points: one class in, one class out. The command line and JNI are both callers of these.
+ * They touch no files and no shared state, and give the same bytes for the same classes on any thread. */
+#ifndef WEFT_WEAVER_WEAVE_H
+#define WEFT_WEAVER_WEAVE_H
+
+#include "analysis/summary.h"
+
+/* Where the weaver finds other classes. Both functions run on the job's thread and may unwind through it. */
+struct class_source {
+    /* The class with this internal name, or null if there is none. The summary outlives the weaver. */
+    const struct class_summary *(*find)(void *context, struct job *job, struct slice name);
+    /* Whether the runtime itself ships this state class ("kilim/S_O2I"), so that no output needs to hold it. */
+    bool (*runtime_has)(void *context, struct job *job, struct slice name);
+    void *context;
+};
+
+/* One thread's weaver. It remembers what `source` has answered, so make a new one if the answers may change. */
+struct weaver;
+
+/* Null if memory runs out. The job must outlive the weaver. Neither function unwinds. */
+struct weaver *weaver_new(struct job *job, struct class_source source, enum runtime runtime);
+void weaver_free(struct weaver *weaver);
+
+struct generated_class {
+    struct slice name; /* in internal form */
+    struct slice bytes;
+};
+
+struct explanation;
+
+struct weave_result {
+    struct slice bytes; /* the woven class, in the job's class arena; empty if the class stays as it is */
+    /* The state classes that it needs and the runtime lacks. They live as long as the weaver, and equal names mean
+     * equal bytes. They must be in place before the woven class is. */
+    const struct generated_class *state_classes;
+    size_t state_class_count;
+    unsigned method_count, site_count; /* the methods woven, and the pausing calls in them */
+};
+
+/* Checks a class and weaves it if it needs that. A class that is woven already is only checked.
+ * `summary` is summary_read() of `bytes`. If its origin is a module, state classes go in the class's own package.
+ * Call job_begin() first. Diagnostics go to the job; false if there was an error. Never unwinds.
+ * `explanation` is null, or receives what was done (see weaver/explanation.h). */
+bool weave_class(struct weaver *weaver, const struct class_summary *summary, struct slice bytes,
+                 struct weave_result *result, struct explanation *explanation);
+
+/* For a class that this run leaves alone: warns of each override that woven callers would bypass. Never unwinds. */
+void weave_warn_if_bypassed(struct weaver *weaver, const struct class_summary *summary);
+
+/* Generates the state class for a shape such as "O2I". False, with a diagnostic, if that is no shape. Never unwinds. */
+bool weave_state_class(struct weaver *weaver, struct slice shape, struct generated_class *result);
+
+#endif
