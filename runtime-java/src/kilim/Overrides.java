@@ -1,0 +1,92 @@
+package kilim;
+
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.Method;
+import java.util.Arrays;
+
+/** Makes sure that the {@code execute()} that a task or continuation declares is the one that runs. */
+final class Overrides {
+    /** What a class's last override of {@code execute()} is. */
+    private enum Kind {
+        /** It has a twin, or there is no override. */
+        WOVEN,
+        /** It has no twin and needs none: it is not pausable, and only the runtime's base twin is above it. */
+        PLAIN,
+        /** It needs a twin and has none. */
+        UNWOVEN
+    }
+
+    /** Holds ordinals, because a value of one of our classes would keep our loader alive. */
+    private static final ClassValue<Integer> KINDS = new ClassValue<Integer>() {
+        @Override
+        protected Integer computeValue(Class<?> type) {
+            return classify(type).ordinal();
+        }
+    };
+
+    private Overrides() {}
+
+    /** Throws if the worker's {@code execute()} was not woven, and so would be bypassed for an inherited twin. */
+    static void check(Fiber.Worker worker) {
+        if (KINDS.get(worker.getClass()) == Kind.UNWOVEN.ordinal()) {
+            throw WeavingErrors.notWoven(execute(worker.getClass()).getDeclaringClass());
+        }
+    }
+
+    /** The body of the base twins: runs an override that is not pausable, and refuses one that was not woven. */
+    static void executePlain(Fiber.Worker worker) {
+        check(worker);
+        if (KINDS.get(worker.getClass()) == Kind.PLAIN.ordinal()) {
+            try {
+                PlainCall.EXECUTE.invokeExact(worker);
+            } catch (Throwable failure) {
+                throw Overrides.<RuntimeException>rethrow(failure);
+            }
+        }
+    }
+
+    /** Throws any exception, checked or not, as woven code does through a twin that declares none. */
+    @SuppressWarnings("unchecked")
+    static <E extends Throwable> E rethrow(Throwable failure) throws E {
+        throw(E) failure;
+    }
+
+    private static Kind classify(Class<?> type) {
+        try {
+            Method plain = execute(type);
+            Class<?> twinOwner = execute(type, Fiber.class).getDeclaringClass();
+            if (plain.isBridge() || plain.getDeclaringClass().isAssignableFrom(twinOwner)) {
+                return Kind.WOVEN;
+            }
+            boolean pausable = Arrays.asList(plain.getExceptionTypes()).contains(Pausable.class);
+            boolean baseTwin = twinOwner == Task.class || twinOwner == Continuation.class;
+            return baseTwin && !pausable ? Kind.PLAIN : Kind.UNWOVEN;
+        } catch (NoClassDefFoundError absent) {
+            return Kind.WOVEN; // some other method names an optional class, which hides them all from reflection
+        }
+    }
+
+    private static Method execute(Class<?> type, Class<?>... parameters) {
+        try {
+            return type.getMethod("execute", parameters);
+        } catch (NoSuchMethodException impossible) {
+            throw new AssertionError(impossible);
+        }
+    }
+
+    /** A twin may not call a pausable method directly. Method handles start slowly, so this loads on first use. */
+    private static final class PlainCall {
+        static final MethodHandle EXECUTE = find();
+
+        private static MethodHandle find() {
+            try {
+                return MethodHandles.lookup().findVirtual(
+                        Fiber.Worker.class, "execute", MethodType.methodType(void.class));
+            } catch (ReflectiveOperationException impossible) {
+                throw new AssertionError(impossible);
+            }
+        }
+    }
+}
