@@ -1,0 +1,39 @@
+# One non-recursive build, for GNU make. Each area adds to the variables below in a fragment of its own.
+
+ACLOCAL_AMFLAGS = -I build-aux/m4
+AM_MAKEFLAGS = --no-print-directory
+.DELETE_ON_ERROR:
+
+AM_CPPFLAGS = -I$(top_srcdir) -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE
+AM_CFLAGS = $(WEFT_CFLAGS)
+JAVAC_FLAGS = $(JAVA_RELEASE) $(JAVAC_WARNINGS) -encoding UTF-8 -g
+export JAVA_HOME
+
+# $(call files_under,FOLDER,GLOB) lists source files at any depth, in a fixed order.
+files_under = $(sort $(shell find $(srcdir)/$(1) -type f -name '$(2)' 2>/dev/null))
+
+bin_PROGRAMS =
+noinst_PROGRAMS =
+check_PROGRAMS =
+EXTRA_PROGRAMS =
+noinst_LTLIBRARIES =
+noinst_DATA =
+check_DATA =
+BUILT_SOURCES =
+CLEANFILES =
+CLEAN_FOLDERS = demo
+EXTRA_DIST = LICENSE bootstrap scripts runtime-java tests $(patsubst $(srcdir)/%,%,$(wildcard $(srcdir)/docs $(srcdir)/examples))
+
+include core.mk
+include runtime-java/runtime.mk
+include tests/local.mk
+
+clean-local:
+	rm -rf $(CLEAN_FOLDERS)
+
+.PHONY: demo
+demo: weft-runtime.jar
+	@rm -rf demo && $(MKDIR_P) demo
+	@set -x; $(JAVAC) -cp weft-runtime.jar -d demo $(srcdir)/examples/generator/*.java
+	@set -x; ./weft -d demo demo
+	@set -x; $(JAVA) -cp weft-runtime.jar:demo Fibonacci

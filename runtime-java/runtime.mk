@@ -1,0 +1,46 @@
+# The runtime jar, woven by the weft that has just been built, and its source and Javadoc jars.
+
+runtime_sources := $(call files_under,runtime-java/src,*.java)
+runtime_packages = $(subst /,.,$(patsubst $(srcdir)/runtime-java/src/%/,%,$(sort $(dir $(runtime_sources)))))
+runtime_shapes = $(srcdir)/runtime-java/state-shapes.txt
+runtime_work = runtime-java/work
+PACK_JAR = $(srcdir)/scripts/pack-jar
+
+CLEANFILES += weft-runtime.jar weft-runtime-sources.jar weft-runtime-javadoc.jar
+CLEAN_FOLDERS += $(runtime_work)
+
+# The folders are prerequisites so that removing a source counts as a change.
+$(runtime_work)/plain.stamp: $(runtime_sources) $(sort $(dir $(runtime_sources)))
+	$(AM_V_at)rm -rf $(runtime_work)/plain && $(MKDIR_P) $(runtime_work)/plain
+	$(AM_V_GEN)$(JAVAC) $(JAVAC_FLAGS) -d $(runtime_work)/plain $(runtime_sources)
+if JAVA_HAS_MODULES
+	$(AM_V_at){ echo 'module kilim {'; printf 'exports %s;\n' $(runtime_packages); echo '}'; } \
+	    >$(runtime_work)/module-info.java
+	$(AM_V_at)$(JAVAC) --release 9 -Xlint:-options --patch-module kilim=$(runtime_work)/plain \
+	    -d $(runtime_work)/plain/META-INF/versions/9 $(runtime_work)/module-info.java
+endif
+	$(AM_V_at)touch $@
+
+# The old jar goes first, or weft would count on the state classes in it. JDK 8 cannot compile a module descriptor,
+# so the manifest names the module too.
+weft-runtime.jar: $(runtime_work)/plain.stamp $(runtime_shapes) weft$(EXEEXT)
+	$(AM_V_at)rm -rf $@ $(runtime_work)/woven && cp -R $(runtime_work)/plain $(runtime_work)/woven
+	$(AM_V_at)CLASSPATH= ./weft -q -d $(runtime_work)/woven $(runtime_work)/woven/kilim
+	$(AM_V_at)CLASSPATH= ./weft -q -d $(runtime_work)/woven \
+	    --state-classes "$$(grep -v '^#' $(runtime_shapes) | xargs | tr ' ' ,)"
+	$(AM_V_at)$(MKDIR_P) $(runtime_work)/woven/META-INF && cp $(srcdir)/LICENSE $(runtime_work)/woven/META-INF
+	$(AM_V_GEN)$(PACK_JAR) $@ $(runtime_work)/woven 'Automatic-Module-Name: kilim' 'Multi-Release: true' \
+	    'Implementation-Title: Weft runtime' 'Implementation-Version: $(VERSION)'
+
+weft-runtime-sources.jar: $(runtime_sources)
+	$(AM_V_at)rm -rf $(runtime_work)/sources && $(MKDIR_P) $(runtime_work)
+	$(AM_V_at)cp -R $(srcdir)/runtime-java/src $(runtime_work)/sources
+	$(AM_V_GEN)$(PACK_JAR) $@ $(runtime_work)/sources
+
+weft-runtime-javadoc.jar: $(runtime_sources)
+	$(AM_V_at)rm -rf $(runtime_work)/javadoc
+	$(AM_V_GEN)$(JAVADOC) $(JAVA_RELEASE) -quiet -notimestamp -encoding UTF-8 -Xdoclint:all,-missing \
+	    -windowtitle 'Weft $(VERSION)' -d $(runtime_work)/javadoc $(runtime_sources)
+	$(AM_V_at)$(PACK_JAR) $@ $(runtime_work)/javadoc
+
+all-local: $(if $(and $(bin_PROGRAMS),$(wildcard $(srcdir)/weaver/weave.c)),weft-runtime.jar)

@@ -1,0 +1,39 @@
+# Tests are found by name, so adding one is adding a file. 'make check ONLY=REGEX' runs those whose path matches.
+#
+#   tests/unit/NAME.c             a CUnit suite (see unit.h)
+#   tests/runtime/.../*Test.java  a JUnit 4 class, woven before it runs
+#   tests/AREA/NAME.test          a shell script (see lib.sh)
+
+ONLY = .
+found_tests := $(filter-out %/unit/main.c,$(wildcard $(srcdir)/tests/unit/*.c)) \
+	$(call files_under,tests/runtime,*Test.java) $(call files_under,tests,*.test)
+chosen_tests := $(shell printf '%s\n' $(patsubst $(srcdir)/%,%,$(found_tests)) | grep -E -e '$(ONLY)')
+chosen_suites = $(patsubst %.c,%.suite,$(filter %.c,$(chosen_tests)))
+
+JUNIT_CLASSPATH = $(SYSTEM_JARS)/junit4.jar:$(SYSTEM_JARS)/hamcrest.jar
+TEST_ENVIRONMENT = WEFT_SOURCE='$(abs_srcdir)' WEFT_BUILD='$(abs_builddir)' SYSTEM_JARS='$(SYSTEM_JARS)' \
+	SANITIZERS='$(SANITIZERS)'
+CLEAN_FOLDERS += tests/work tests/unit/*.suite tests/unit/.libs
+
+# A suite that needs more sets a variable for itself: "tests/unit/NAME.suite: SUITE_FLAGS = ..."
+tests/unit/%.suite: tests/unit/%.c tests/unit/main.c $(wildcard $(srcdir)/tests/unit/*.h) $(noinst_LTLIBRARIES)
+	$(AM_V_at)$(MKDIR_P) tests/unit
+	$(AM_V_CCLD)$(LIBTOOL) --silent --tag=CC --mode=link $(COMPILE) $(CUNIT_CFLAGS) $(ZIP_CFLAGS) $(DEFLATE_CFLAGS) \
+	    $(PCRE2_CFLAGS) $(LDFLAGS) -o $@ $(filter %.c,$^) $(filter-out libweft.la,$(noinst_LTLIBRARIES)) libweft.la \
+	    $(SUITE_FLAGS) $(CUNIT_LIBS) $(ZIP_LIBS) $(DEFLATE_LIBS) $(PCRE2_LIBS)
+
+junit_sources := $(call files_under,tests/runtime,*.java)
+tests/work/runtime.stamp: $(junit_sources) $(sort $(dir $(junit_sources))) weft-runtime.jar
+	$(AM_V_at)rm -rf tests/work/runtime && $(MKDIR_P) tests/work/runtime
+	$(AM_V_GEN)$(JAVAC) $(JAVAC_FLAGS) -Xlint:-path -cp weft-runtime.jar:$(JUNIT_CLASSPATH) -d tests/work/runtime \
+	    $(junit_sources)
+	$(AM_V_at)./weft -q -cp weft-runtime.jar:$(JUNIT_CLASSPATH) -d tests/work/runtime tests/work/runtime
+	$(AM_V_at)touch $@
+
+# check-only leaves out the rest of the build, for a quick turn on one suite.
+.PHONY: check-only
+check-only: $(chosen_suites) $(if $(filter %.java,$(chosen_tests)),tests/work/runtime.stamp)
+	@$(TEST_ENVIRONMENT) $(srcdir)/tests/run $(chosen_tests)
+
+check-local: $(check_PROGRAMS) $(check_DATA)
+	@$(MAKE) $(AM_MAKEFLAGS) check-only
