@@ -37,3 +37,10 @@ demo: weft-runtime.jar
 	@set -x; $(JAVAC) -cp weft-runtime.jar -d demo $(srcdir)/examples/generator/*.java
 	@set -x; ./weft -d demo demo
 	@set -x; $(JAVA) -cp weft-runtime.jar:demo Fibonacci
+
+# make lint [FILES='paths from the top of the source'] [FIX=yes]
+.PHONY: lint
+lint: export TIDY_FLAGS = -std=c11 -I. -I$(abs_builddir) $(DEFS) $(filter-out -I%,$(AM_CPPFLAGS)) $(JNI_CPPFLAGS) \
+	$(ZIP_CFLAGS) $(DEFLATE_CFLAGS) $(PCRE2_CFLAGS) $(CUNIT_CFLAGS)
+lint: $(BUILT_SOURCES)
+	@FIX='$(FIX)' $(srcdir)/scripts/lint $(FILES)
