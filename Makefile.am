@@ -25,6 +25,8 @@ CLEAN_FOLDERS = demo
 EXTRA_DIST = LICENSE bootstrap scripts runtime-java tests $(patsubst $(srcdir)/%,%,$(wildcard $(srcdir)/docs $(srcdir)/examples))
 
 include core.mk
+include weaver/command/local.mk
+include analysis/input/local.mk
 include runtime-java/runtime.mk
 include tests/local.mk
 

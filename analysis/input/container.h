@@ -1,0 +1,38 @@
+/* A folder or a jar, as something to read files from by their inner path. Once open, any thread may read it. */
+#ifndef WEFT_ANALYSIS_INPUT_CONTAINER_H
+#define WEFT_ANALYSIS_INPUT_CONTAINER_H
+
+#include "analysis/input/file.h"
+#include "analysis/input/jar.h"
+#include "analysis/input/manifest.h"
+#include "analysis/summary.h"
+
+/* A zeroed container with a path is a folder. */
+struct container {
+    const char *path;
+    bool is_jar;
+    struct jar jar;
+    struct manifest manifest;
+    struct slice mapping;
+};
+
+/* Makes it the jar at its path. Unwinds if that is no jar; close it all the same. */
+void container_open_jar(struct job *job, struct arena *arena, struct container *container);
+
+/* The same for a jar that is already in memory, which must outlive it. */
+void container_open_bytes(struct job *job, struct arena *arena, struct container *container, struct slice bytes);
+
+void container_close(struct container *container);
+
+/* The name of one of its files, for messages. */
+char *container_describe(struct arena *arena, const struct container *container, struct slice path);
+
+/* Reads a file into the job's class arena. False if there is none; unwinds if it is unreadable or too large. */
+bool container_read(struct job *job, struct container *container, struct slice path, unsigned limit_mib,
+                    struct slice *bytes);
+
+/* Reads the module-info.class at `path` into `origin`. False if there is none; unwinds if it is malformed. */
+bool container_read_module(struct job *job, struct arena *arena, struct container *container, struct slice path,
+                           struct origin *origin);
+
+#endif

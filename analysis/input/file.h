@@ -1,0 +1,52 @@
+/* Whole files, and the errors that name them. No function here holds a descriptor while it unwinds. */
+#ifndef WEFT_ANALYSIS_INPUT_FILE_H
+#define WEFT_ANALYSIS_INPUT_FILE_H
+
+#include <sys/stat.h>
+
+#include "support/job.h"
+
+/* Records an error in `path` and unwinds. */
+noreturn void file_fail(struct job *job, const char *path, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* The same, as "cannot ACTION: " and the text of the error number. */
+noreturn void file_fail_errno(struct job *job, const char *path, const char *action, int error);
+
+/* Unwinds if `size` bytes are more than `limit_mib`. */
+void file_check_size(struct job *job, const char *path, uint64_t size, unsigned limit_mib);
+
+/* Whether an error number says only that there is no such file. */
+bool file_is_absent(int error);
+
+static inline bool file_is_same(const struct stat *a, const struct stat *b)
+{
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+/* Reads a regular file into the job's class arena. False if there is none; unwinds on any other failure. */
+bool file_read(struct job *job, const char *path, unsigned limit_mib, struct slice *bytes);
+
+/* Maps a file for reading, or unwinds. Pass the result to file_unmap(). */
+struct slice file_map(struct job *job, const char *path);
+void file_unmap(struct slice bytes);
+
+/* "folder/name", or the name alone if the folder is "". */
+char *path_join(struct arena *arena, const char *folder, struct slice name);
+
+/* A path up to and including its last slash, and the rest. */
+struct slice path_folder(struct slice path);
+struct slice path_name(struct slice path);
+
+/* The absolute path without symbolic links. Null, with errno set, if there is none. */
+char *path_resolve(struct arena *arena, const char *path);
+
+/* Whether the path ends with `extension`, which is in lower case, in any case. */
+bool path_has_extension(struct slice path, const char *extension);
+
+/* Cuts the text before the next `separator` off the front of `rest`. False once `rest` is used up. */
+bool text_split(struct slice *rest, char separator, struct slice *part);
+
+/* Text without the byte order mark that some editors put first. */
+struct slice text_without_mark(struct slice text);
+
+#endif

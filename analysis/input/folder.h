@@ -1,0 +1,33 @@
+/* Lists folders, in an order that does not depend on the file system. */
+#ifndef WEFT_ANALYSIS_INPUT_FOLDER_H
+#define WEFT_ANALYSIS_INPUT_FOLDER_H
+
+#include "analysis/input/file.h"
+
+/* A folder whose name starts so holds a weaver's unfinished output, and is never input. */
+#define STAGING_PREFIX ".weft-staging-"
+
+enum folder_entry_kind { ENTRY_FILE, ENTRY_FOLDER, ENTRY_LINK, ENTRY_OTHER };
+
+struct folder_entry {
+    const char *name;
+    enum folder_entry_kind kind;
+};
+
+typedef LIST(struct folder_entry) folder_listing;
+
+/* One folder's entries by name, without "." and "..", in `arena`. Unwinds if it cannot be read. */
+folder_listing folder_list(struct job *job, struct arena *arena, const char *path);
+
+/* Visits the regular files below a folder. It follows symbolic links, but only after all that it can reach without
+ * them, and enters each folder once: so loops end, and a file is met under its own path before any alias. */
+struct folder_iterator;
+
+/* The iterator and its paths live in `arena`. It does not enter `skipped`, if that is given and is not `root`. */
+struct folder_iterator *folder_iterate(struct job *job, struct arena *arena, const char *root,
+                                       const struct stat *skipped);
+
+/* The next file's path inside the root, or null at the end. Unwinds if a folder cannot be read or lies too deep. */
+const char *folder_next(struct folder_iterator *iterator);
+
+#endif

@@ -1,0 +1,109 @@
+#include "weaver/command/command.h"
+
+#include "weaver/command/run.h"
+
+struct call {
+    struct run *run;
+    int count;
+    char **arguments;
+    enum exit_status failure; /* what it would mean to unwind now */
+};
+
+void run_flush(struct run *run)
+{
+    console_report(&run->console, run->job.diagnostics);
+    job_begin(&run->job, NULL);
+}
+
+/* The folder of -d is locked before the inputs are listed, because it may be one of them. */
+static void open_output(struct job *job, struct run *run)
+{
+    const struct options *options = &run->options;
+    if (options->action == ACTION_CHECK || options->action == ACTION_EXPLAIN) {
+        if (options->folder && stat(options->folder, &run->staging.status) == 0)
+            run->inputs.output_folder = &run->staging.status;
+    } else if (options->jar) {
+        staging_open(job, &run->staging, run->jar_target.folder, false);
+    } else {
+        staging_open(job, &run->staging, options->folder, true);
+        run->inputs.output_folder = &run->staging.status;
+    }
+}
+
+static void weave(struct job *job, struct run *run)
+{
+    open_output(job, run);
+    inputs_list(job, &run->inputs);
+    run_start_workers(job, run);
+    run_read_classes(job, run);
+    inputs_index(job, &run->inputs);
+    lookup_open(job, &run->lookup, &run->inputs, &run->options, run->program);
+    if (run->options.action == ACTION_EXPLAIN) {
+        run_explain(job, run);
+        return;
+    }
+    run_generate_state_classes(run);
+    run_weave_classes(job, run);
+    run_warn_of_bypasses(run);
+    if (run->console.error_count > 0)
+        return;
+    if (run->staging.folder)
+        run_write(job, run);
+    run_summarise(job, run);
+}
+
+static void answer_call(struct job *job, void *context)
+{
+    struct call *call = context;
+    struct run *run = call->run;
+    call->failure = EXIT_WRONG_CALL;
+    run->options = options_parse(job, call->count, call->arguments);
+    if (run->options.action == ACTION_HELP || run->options.action == ACTION_VERSION) {
+        fputs(run->options.action == ACTION_HELP ? options_help : "weft " PACKAGE_VERSION "\n", run->console.out);
+        return;
+    }
+    exclusions_compile(job, &run->exclusions, run->options.exclusions);
+    run->console.has_progress &= !run->options.quiet;
+
+    call->failure = EXIT_ERRORS;
+    run->inputs.exclusions = &run->exclusions;
+    run->inputs.to_jars = run->options.jar != NULL;
+    inputs_open(job, &run->inputs, run->options.inputs);
+
+    call->failure = EXIT_WRONG_CALL;
+    if (run->options.jar)
+        run->jar_target = jar_output_target(job, &run->inputs, run->options.jar);
+
+    call->failure = EXIT_ERRORS;
+    weave(job, run);
+}
+
+static void release(struct run *run)
+{
+    staging_close(&run->staging);
+    run_release_workers(run);
+    lookup_close(&run->lookup);
+    inputs_release(&run->inputs);
+    exclusions_release(&run->exclusions);
+    console_close(&run->console);
+    job_release(&run->job);
+}
+
+enum exit_status command_run(int count, char **arguments, FILE *out, FILE *err)
+{
+    struct run run = {.program = count > 0 ? arguments[0] : ""};
+    struct call call = {.run = &run, .count = count, .arguments = arguments};
+    job_init(&run.job);
+    console_open(&run.console, out, err);
+    bool is_wrong_call =
+        !job_try(&run.job, answer_call, &call) && call.failure == EXIT_WRONG_CALL && !run.job.out_of_memory.message;
+    run_flush(&run);
+    if (is_wrong_call)
+        console_report(&run.console,
+                       &(struct diagnostic){.severity = SEVERITY_HELP, .message = "'weft --help' lists the options"});
+    if (fflush(out) != 0 || ferror(out))
+        console_report(&run.console, &(struct diagnostic){.message = "cannot write to the standard output"});
+    enum exit_status status = run.console.error_count > 0 ? EXIT_ERRORS : EXIT_DONE;
+    release(&run);
+    return is_wrong_call ? EXIT_WRONG_CALL : status;
+}

@@ -1,0 +1,86 @@
+/* The inputs of a run, and the classes in them. One thread lists them, all threads read them, one thread indexes
+ * them, and from then on they are only looked at. */
+#ifndef WEFT_WEAVER_COMMAND_INPUTS_H
+#define WEFT_WEAVER_COMMAND_INPUTS_H
+
+#include <stdatomic.h>
+
+#include "analysis/input/container.h"
+#include "analysis/input/layout.h"
+#include "weaver/command/exclusions.h"
+
+/* A module in an input. A folder may hold several, each under a root of its own. */
+struct input_module {
+    struct slice root;
+    struct origin origin;
+};
+
+struct input {
+    const char *path;
+    struct stat status;
+    struct container container; /* for a class file, its folder */
+    struct origin origin;
+    LIST(struct input_module) modules;
+    bool is_output; /* it is the folder of -d */
+    bool is_signed;
+    size_t first_class, class_count;
+    LIST(struct slice) libraries; /* the jars in it that its classes run with */
+};
+
+struct input_class {
+    struct input *input;
+    struct slice path; /* inside the input */
+
+    /* From inputs_read(). The summary is null if the class is unreadable. */
+    struct class_summary *summary;
+    struct slice bytes; /* null if they were not kept */
+    uint32_t checksum;  /* of bytes that were not kept */
+    bool is_excluded;
+    bool is_misplaced;          /* its path does not end as its name says */
+    struct class_prefix prefix; /* of its destination */
+    const char *destination;    /* its path in the output */
+
+    /* From inputs_index(). */
+    bool is_shadowed; /* an earlier class has its destination */
+    struct input_class *next_namesake;
+};
+
+struct class_key;
+
+struct inputs {
+    /* Set these first. */
+    const exclusion_list *exclusions;
+    const struct stat *output_folder; /* of -d, if that exists */
+    bool to_jars;
+
+    struct input *items;
+    size_t count;
+    LIST(struct input_class) classes;
+    struct class_key *by_name, *by_destination;
+    char *kept_bytes;
+    atomic_size_t kept_size;
+};
+
+/* Opens the inputs, each one once. It records an error for each bad one, and then unwinds. */
+void inputs_open(struct job *job, struct inputs *inputs, argument_list paths);
+
+/* Lists their classes. It records an error for each bad input, and then unwinds. */
+void inputs_list(struct job *job, struct inputs *inputs);
+
+/* Reads and summarises one class. Any thread may call it, each for its own classes. Unwinds if the class is bad. */
+void inputs_read(struct job *job, struct inputs *inputs, struct input_class *item);
+
+void inputs_index(struct job *job, struct inputs *inputs);
+
+/* The class of this name that Java `release` would load (0 for the oldest), or null. */
+struct input_class *inputs_find(const struct inputs *inputs, struct slice name, unsigned release);
+
+/* The bytes that inputs_read() saw, read again into the job's class arena if they were not kept. May unwind. */
+struct slice input_class_bytes(struct job *job, const struct input_class *item);
+
+char *input_class_describe(struct arena *arena, const struct input_class *item);
+
+/* For any state, a zeroed one included. */
+void inputs_release(struct inputs *inputs);
+
+#endif

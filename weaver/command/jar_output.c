@@ -1,0 +1,125 @@
+#include "weaver/command/jar_output.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+#include "analysis/input/limits.h"
+
+static struct slice own_name(const struct input *input)
+{
+    return path_name(slice_of(input->path));
+}
+
+struct jar_target jar_output_target(struct job *job, const struct inputs *inputs, const char *path)
+{
+    for (const struct input *input = inputs->items; input < inputs->items + inputs->count; input++) {
+        if (!input->container.is_jar)
+            job_fail(job, "-o takes jars, and '%s' is not one: use -d for classes and folders", input->path);
+        for (const struct input *other = inputs->items; other < input; other++)
+            if (slice_equals(own_name(other), own_name(input)))
+                job_fail(job, "'%s' and '%s' would get the same name in '%s'", other->path, input->path, path);
+    }
+    struct stat status;
+    struct slice name = path_name(slice_of(path));
+    struct slice folder = path_folder(slice_of(path));
+    bool exists = stat(path, &status) == 0;
+    if (exists ? S_ISDIR(status.st_mode) : name.size == 0)
+        return (struct jar_target){path, NULL};
+    if (inputs->count == 1)
+        return (struct jar_target){folder.size == 0 ? "." : arena_text(&job->lasting_arena, folder), name.at};
+    if (exists || path_has_extension(name, ".jar"))
+        job_fail(job, "with several jars -o names a folder, and '%s' is the name of a file", path);
+    return (struct jar_target){path, NULL};
+}
+
+struct jar_edit jar_output_edit(struct job *job, struct libdeflate_compressor **deflater, const struct input *input,
+                                const char *name, struct slice bytes)
+{
+    const struct jar_directory *directory = &input->container.jar.directory;
+    struct jar_edit edit = {.index = jar_entry_find(directory, slice_of(name)), .name = name};
+    bool stored = edit.index != JAR_NO_ENTRY && jar_entry_is_stored(directory, edit.index);
+    edit.contents = jar_pack(job, deflater, bytes, stored);
+    return edit;
+}
+
+static void drop_signature(struct job *job, struct libdeflate_compressor **deflater, struct input *input,
+                           jar_edit_list *edits)
+{
+    const struct jar_directory *directory = &input->container.jar.directory;
+    for (size_t i = 0; i < directory->count; i++)
+        if (layout_is_signature(jar_entry_name(directory, i)))
+            *LIST_ADD(&job->class_arena, *edits) = (struct jar_edit){.index = i, .deletes = true};
+    struct slice manifest;
+    if (container_read(job, &input->container, SLICE(MANIFEST_PATH), LIMIT_TEXT_MIB, &manifest)) {
+        manifest = manifest_without_digests(&job->class_arena, manifest);
+        struct jar_edit edit = jar_output_edit(job, deflater, input, MANIFEST_PATH, manifest);
+        *LIST_ADD(&job->class_arena, *edits) = edit;
+    }
+    struct place place = {input->path, 0};
+    job_report(job, SEVERITY_WARNING, place, "weaving voids the jar's signature, so the woven jar has none");
+    job_report(job, SEVERITY_HELP, place, "sign the woven jar with jarsigner, if it needs a signature");
+}
+
+struct staged_jar {
+    const struct input *input;
+    jar_edit_list edits;
+    struct destination destination;
+    int descriptor;
+    const char *path;
+    struct slice old_bytes, new_bytes;
+};
+
+static void write_jar(struct job *job, void *context)
+{
+    struct staged_jar *staged = context;
+    const struct destination *destination = &staged->destination;
+    jar_write(job, &staged->input->container.jar, staged->edits.items, staged->edits.count, staged->descriptor,
+              destination->path);
+    /* The input is about to be replaced, so no power cut may take the new jar too. */
+    if (destination->exists && file_is_same(&destination->status, &staged->input->status) &&
+        fsync(staged->descriptor) != 0)
+        file_fail_errno(job, destination->path, "write the jar", errno);
+}
+
+static void map_both(struct job *job, void *context)
+{
+    struct staged_jar *staged = context;
+    staged->old_bytes = file_map(job, staged->destination.path);
+    staged->new_bytes = file_map(job, staged->path);
+}
+
+static bool is_up_to_date(struct job *job, struct staged_jar *staged)
+{
+    bool mapped = job_try(job, map_both, staged);
+    bool is_same = slice_equals(staged->old_bytes, staged->new_bytes);
+    file_unmap(staged->old_bytes);
+    file_unmap(staged->new_bytes);
+    if (!mapped)
+        job_unwind(job);
+    return is_same;
+}
+
+void jar_output_put(struct job *job, struct libdeflate_compressor **deflater, struct staging *staging,
+                    struct jar_target target, struct input *input, jar_edit_list edits, bool force)
+{
+    if (edits.count > 0 && input->is_signed)
+        drop_signature(job, deflater, input, &edits);
+    const char *name = target.name ? target.name : own_name(input).at;
+    const char *followed = target.name ? path_join(&job->class_arena, target.folder, slice_of(name)) : input->path;
+    struct staged_jar staged = {
+        .input = input, .edits = edits, .destination = staging_look(job, staging, name, followed)};
+    bool may_stay = staged.destination.exists && !force;
+    if (may_stay && edits.count == 0 && file_is_same(&staged.destination.status, &input->status))
+        return;
+
+    mode_t mode = 0666 | (input->status.st_mode & 0111); /* a jar behind a launch script stays executable */
+    staged.descriptor = staging_create(job, staging, &staged.destination, mode);
+    bool written = job_try(job, write_jar, &staged);
+    if (close(staged.descriptor) != 0 && written)
+        file_fail_errno(job, staged.destination.path, "write the jar", errno);
+    if (!written)
+        job_unwind(job);
+    staged.path = staging_path(&job->class_arena, staging, name);
+    if (!may_stay || !is_up_to_date(job, &staged))
+        staging_add(job, staging, &staged.destination, CHANGE_WRITE);
+}

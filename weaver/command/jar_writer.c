@@ -1,0 +1,212 @@
+#include "weaver/command/jar_writer.h"
+
+#include "weaver/command/staging.h"
+
+enum { DEFLATE_LEVEL = 2, WINDOW_SIZE = 256 << 10, DOS_EPOCH = 315532800 };
+#define NEW_ENTRY_ATTRIBUTES (0100644U << 16)
+
+struct packed_entry jar_pack(struct job *job, struct libdeflate_compressor **deflater, struct slice bytes, bool stored)
+{
+    struct packed_entry entry = {bytes, bytes.size, libdeflate_crc32(0, bytes.at, bytes.size), stored};
+    if (!stored) {
+        if (!*deflater)
+            *deflater = libdeflate_alloc_compressor(DEFLATE_LEVEL);
+        if (!*deflater)
+            job_out_of_memory(job);
+        size_t room = libdeflate_deflate_compress_bound(*deflater, bytes.size);
+        char *data = arena_alloc_raw(&job->class_arena, room, 1);
+        entry.data = (struct slice){data, libdeflate_deflate_compress(*deflater, bytes.at, bytes.size, data, room)};
+    }
+    entry.data.at = arena_copy(&job->lasting_arena, entry.data.at, entry.data.size, 1);
+    return entry;
+}
+
+/* Bytes that libzip reads: an entry's new data, or the old archive. */
+struct readable {
+    struct slice bytes;
+    zip_uint64_t position;
+    zip_stat_t status;
+    zip_error_t error;
+};
+
+static zip_int64_t serve_reading(void *context, void *data, zip_uint64_t size, zip_source_cmd_t command)
+{
+    struct readable *source = context;
+    zip_int64_t position;
+    switch (command) {
+    case ZIP_SOURCE_SUPPORTS:
+        return ZIP_SOURCE_SUPPORTS_READABLE;
+    case ZIP_SOURCE_OPEN:
+        source->position = 0;
+        return 0;
+    case ZIP_SOURCE_READ:
+        if (size > source->bytes.size - source->position)
+            size = source->bytes.size - source->position;
+        memcpy(data, source->bytes.at + source->position, size);
+        source->position += size;
+        return (zip_int64_t)size;
+    case ZIP_SOURCE_SEEK:
+        position = zip_source_seek_compute_offset(source->position, source->bytes.size, data, size, &source->error);
+        if (position < 0)
+            return -1;
+        source->position = (zip_uint64_t)position;
+        return 0;
+    case ZIP_SOURCE_TELL:
+        return (zip_int64_t)source->position;
+    case ZIP_SOURCE_STAT:
+        memcpy(data, &source->status, sizeof source->status);
+        return sizeof source->status;
+    case ZIP_SOURCE_ERROR:
+        return zip_error_to_data(&source->error, data, size);
+    default:
+        return 0;
+    }
+}
+
+/* The archive as libzip sees it: it reads the old one and writes the new one. Positions here are the file's. libzip
+ * goes back to finish each changed entry's header, so the end of the output waits in a window. */
+struct rewrite {
+    struct readable old;
+    const struct jar *jar;
+    int descriptor;
+    uint64_t position, window_start;
+    char *window;
+    size_t window_size;
+    zip_t *zip;
+    const struct jar_edit *edits;
+    size_t edit_count;
+    const char *path;
+};
+
+static int flush_window(struct rewrite *rewrite)
+{
+    struct slice bytes = {rewrite->window, rewrite->window_size};
+    rewrite->window_size = 0;
+    return write_at(rewrite->descriptor, bytes, rewrite->window_start);
+}
+
+static int write_bytes(struct rewrite *rewrite, struct slice bytes)
+{
+    uint64_t position = rewrite->position;
+    rewrite->position += bytes.size;
+    if (position < rewrite->window_start || position > rewrite->window_start + rewrite->window_size ||
+        position + bytes.size > rewrite->window_start + WINDOW_SIZE) {
+        int error = flush_window(rewrite);
+        rewrite->window_start = position;
+        if (error || bytes.size > WINDOW_SIZE)
+            return error ? error : write_at(rewrite->descriptor, bytes, position);
+    }
+    size_t offset = position - rewrite->window_start;
+    memcpy(rewrite->window + offset, bytes.at, bytes.size);
+    if (rewrite->window_size < offset + bytes.size)
+        rewrite->window_size = offset + bytes.size;
+    return 0;
+}
+
+static zip_int64_t result_of_writing(struct rewrite *rewrite, int error, zip_uint64_t result)
+{
+    if (error)
+        zip_error_set(&rewrite->old.error, ZIP_ER_WRITE, error);
+    return error ? -1 : (zip_int64_t)result;
+}
+
+static zip_int64_t serve_rewriting(void *context, void *data, zip_uint64_t size, zip_source_cmd_t command)
+{
+    struct rewrite *rewrite = context;
+    const struct jar_directory *directory = &rewrite->jar->directory;
+    zip_uint64_t offset = rewrite->position - directory->base;
+    zip_int64_t target;
+    switch (command) {
+    case ZIP_SOURCE_SUPPORTS:
+        return ZIP_SOURCE_SUPPORTS_WRITABLE;
+    case ZIP_SOURCE_BEGIN_WRITE:
+        return result_of_writing(rewrite,
+                                 write_bytes(rewrite, slice_cut(rewrite->jar->bytes, 0, directory->script_size)), 0);
+    case ZIP_SOURCE_WRITE:
+        return result_of_writing(rewrite, write_bytes(rewrite, (struct slice){data, size}), size);
+    case ZIP_SOURCE_COMMIT_WRITE:
+        return result_of_writing(rewrite, flush_window(rewrite), 0);
+    case ZIP_SOURCE_TELL_WRITE:
+        return (zip_int64_t)offset;
+    case ZIP_SOURCE_SEEK_WRITE: /* libzip seeks from the start, to where it has been */
+        target = zip_source_seek_compute_offset(offset, INT64_MAX, data, size, &rewrite->old.error);
+        if (target < 0)
+            return -1;
+        rewrite->position = directory->base + (uint64_t)target;
+        return 0;
+    default:
+        return serve_reading(&rewrite->old, data, size, command);
+    }
+}
+
+static void check(struct job *job, const struct rewrite *rewrite, bool succeeded)
+{
+    if (!succeeded)
+        jar_fail(job, rewrite->path, "write the jar", *zip_get_error(rewrite->zip));
+}
+
+static void put_entry(struct job *job, struct rewrite *rewrite, const struct jar_edit *edit, time_t time)
+{
+    const struct packed_entry *contents = &edit->contents;
+    struct readable *data = ARENA_NEW(&job->class_arena, struct readable, 1);
+    data->bytes = contents->data;
+    data->status = (zip_stat_t){
+        .valid = ZIP_STAT_SIZE | ZIP_STAT_COMP_SIZE | ZIP_STAT_CRC | ZIP_STAT_COMP_METHOD | ZIP_STAT_MTIME,
+        .size = contents->size,
+        .comp_size = contents->data.size,
+        .crc = contents->checksum,
+        .comp_method = contents->is_stored ? ZIP_CM_STORE : ZIP_CM_DEFLATE,
+        .mtime = time,
+    };
+    zip_t *zip = rewrite->zip;
+    zip_source_t *source = zip_source_function(zip, serve_reading, data);
+    check(job, rewrite, source != NULL);
+    bool appends = edit->index == JAR_NO_ENTRY;
+    zip_int64_t result = appends ? zip_file_add(zip, edit->name, source, ZIP_FL_ENC_UTF_8)
+                                 : zip_file_replace(zip, edit->index, source, 0);
+    if (result < 0)
+        zip_source_free(source);
+    check(job, rewrite, result >= 0);
+    zip_uint64_t index = appends ? (zip_uint64_t)result : edit->index;
+    if (appends)
+        check(job, rewrite, zip_file_set_external_attributes(zip, index, 0, ZIP_OPSYS_UNIX, NEW_ENTRY_ATTRIBUTES) == 0);
+    if (contents->is_stored)
+        check(job, rewrite, zip_set_file_compression(zip, index, ZIP_CM_STORE, 0) == 0);
+}
+
+static void edit_and_close(struct job *job, void *context)
+{
+    struct rewrite *rewrite = context;
+    zip_stat_t status = {.mtime = DOS_EPOCH};
+    for (const struct jar_edit *edit = rewrite->edits; edit < rewrite->edits + rewrite->edit_count; edit++) {
+        if (edit->deletes) {
+            check(job, rewrite, zip_delete(rewrite->zip, edit->index) == 0);
+            continue;
+        }
+        if (edit->index != JAR_NO_ENTRY)
+            check(job, rewrite, zip_stat_index(rewrite->zip, edit->index, ZIP_FL_ENC_RAW, &status) == 0);
+        put_entry(job, rewrite, edit, status.mtime);
+    }
+    check(job, rewrite, zip_close(rewrite->zip) == 0);
+}
+
+void jar_write(struct job *job, const struct jar *jar, const struct jar_edit *edits, size_t edit_count, int descriptor,
+               const char *path)
+{
+    if (edit_count == 0) {
+        int error = write_at(descriptor, jar->bytes, 0);
+        if (error)
+            file_fail_errno(job, path, "write the jar", error);
+        return;
+    }
+    struct rewrite rewrite = {
+        .jar = jar, .descriptor = descriptor, .edits = edits, .edit_count = edit_count, .path = path};
+    rewrite.window = arena_alloc_raw(&job->class_arena, WINDOW_SIZE, 1);
+    rewrite.old.bytes = slice_cut(jar->bytes, jar->directory.base, jar->bytes.size);
+    rewrite.old.status = (zip_stat_t){.valid = ZIP_STAT_SIZE, .size = rewrite.old.bytes.size};
+    rewrite.zip = jar_open_source(job, jar, zip_source_function_create(serve_rewriting, &rewrite, NULL), 0);
+    if (!job_try(job, edit_and_close, &rewrite)) {
+        zip_discard(rewrite.zip);
+        job_unwind(job);
+    }
+}

@@ -1,0 +1,119 @@
+#include "weaver/command/lookup.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#define FIBER SLICE("kilim/Fiber")
+
+struct view {
+    struct view *next;
+    const struct lookup *lookup;
+    unsigned release;
+    struct weaver *weaver;
+};
+
+static const struct class_summary *find(struct job *job, const struct lookup *lookup, struct slice name,
+                                        unsigned release)
+{
+    const struct input_class *item = inputs_find(lookup->inputs, name, release);
+    if (item && !lookup->inputs_off_path)
+        return item->summary;
+    const struct class_summary *found = class_path_find(job, lookup->class_path, name, release);
+    /* An input that is on the class path as well is still about to be woven. */
+    return found && item && class_path_found_in(found, &item->input->status) ? item->summary : found;
+}
+
+static const struct class_summary *find_in_view(void *context, struct job *job, struct slice name)
+{
+    const struct view *view = context;
+    return find(job, view->lookup, name, view->release);
+}
+
+static bool runtime_has(void *context, struct job *job, struct slice name)
+{
+    const struct lookup *lookup = ((const struct view *)context)->lookup;
+    if (!lookup->fiber)
+        return false;
+    if (!lookup->fiber->origin->is_input)
+        return class_path_holds_beside(job, lookup->class_path, lookup->fiber, name);
+    const struct input_class *item = inputs_find(lookup->inputs, name, 0);
+    while (item && item->summary->origin != lookup->fiber->origin)
+        item = item->next_namesake;
+    return item != NULL;
+}
+
+/* The running program's own file, or null. */
+static const char *own_path(struct arena *arena, const char *program)
+{
+    const char *path = path_resolve(arena, "/proc/self/exe");
+    if (path || strchr(program, '/'))
+        return path ? path : path_resolve(arena, program);
+    const char *search_path = getenv("PATH");
+    struct slice rest = search_path ? slice_of(search_path) : (struct slice){0};
+    for (struct slice folder; text_split(&rest, ':', &folder);) {
+        path = path_join(arena, arena_text(arena, folder), slice_of(program));
+        if (access(path, X_OK) == 0)
+            return path_resolve(arena, path);
+    }
+    return NULL;
+}
+
+static void add_own_runtime(struct job *job, struct class_path *class_path, const char *program)
+{
+    static const char *const places[] = {"weft-runtime.jar", "../share/java/weft-runtime.jar"};
+    const char *path = own_path(&job->class_arena, program);
+    for (size_t i = 0; path && i < sizeof places / sizeof *places; i++) {
+        const char *jar = arena_format(&job->class_arena, "%.*s%s", SLICE_ARGS(path_folder(slice_of(path))), places[i]);
+        jar = path_resolve(&job->class_arena, jar);
+        if (jar) {
+            class_path_add(job, class_path, jar);
+            return;
+        }
+    }
+}
+
+void lookup_open(struct job *job, struct lookup *lookup, const struct inputs *inputs, const struct options *options,
+                 const char *program)
+{
+    *lookup = (struct lookup){.inputs = inputs, .inputs_off_path = options->inputs_off_path, .runtime = RUNTIME_WEFT};
+    lookup->class_path = class_path_new(job, getenv("JAVA_HOME"), getenv("PATH"));
+    for (size_t i = 0; i < inputs->count && !options->inputs_off_path; i++) {
+        struct input *input = &inputs->items[i];
+        for (size_t j = 0; j < input->libraries.count; j++)
+            class_path_add_nested(job, lookup->class_path, &input->container, input->libraries.items[j]);
+        class_path_add_manifest(job, lookup->class_path, &input->container);
+    }
+    const char *list = options->class_path ? options->class_path : getenv("CLASSPATH");
+    if (list && *list)
+        class_path_add_list(job, lookup->class_path, list);
+    if (options->action != ACTION_STATE_CLASSES)
+        add_own_runtime(job, lookup->class_path, program);
+    lookup->fiber = find(job, lookup, FIBER, 0);
+    if (lookup->fiber)
+        lookup->runtime = summary_runtime(lookup->fiber);
+}
+
+void lookup_close(struct lookup *lookup)
+{
+    class_path_free(lookup->class_path);
+}
+
+struct weaver *lookup_weaver(struct job *job, const struct lookup *lookup, struct view **views, unsigned release)
+{
+    for (struct view *view = *views; view; view = view->next)
+        if (view->release == release)
+            return view->weaver;
+    struct view *view = ARENA_NEW(&job->lasting_arena, struct view, 1);
+    *view = (struct view){.next = *views, .lookup = lookup, .release = release};
+    view->weaver = weaver_new(job, (struct class_source){find_in_view, runtime_has, view}, lookup->runtime);
+    if (!view->weaver)
+        job_out_of_memory(job);
+    *views = view;
+    return view->weaver;
+}
+
+void lookup_free_views(struct view *views)
+{
+    for (; views; views = views->next)
+        weaver_free(views->weaver);
+}

@@ -1,0 +1,171 @@
+#include "weaver/command/options.h"
+
+#include <getopt.h>
+#include <stdlib.h>
+
+#include "analysis/input/file.h"
+
+const char options_help[] = "Usage: weft [OPTION]... -d FOLDER INPUT...\n"
+                            "       weft [OPTION]... -o JAR INPUT.jar\n"
+                            "       weft [OPTION]... -o FOLDER INPUT.jar...\n"
+                            "       weft [OPTION]... --check INPUT...\n"
+                            "       weft [OPTION]... --explain CLASS[.METHOD] INPUT...\n"
+                            "       weft [OPTION]... --state-classes SHAPES -d FOLDER\n"
+                            "Weave compiled methods that throw kilim.Pausable, so that they can pause and resume.\n"
+                            "An input is a class file, a folder of classes or a jar. The output may be the input.\n"
+                            "\n"
+                            "  -d FOLDER               write the changed and generated classes to FOLDER\n"
+                            "  -o JAR                  write a complete jar; with several jars, into a folder\n"
+                            "  --check                 report errors and write nothing\n"
+                            "  --explain CLASS[.METHOD]\n"
+                            "                          show what weaving does there, and write nothing\n"
+                            "  --format FORMAT         the form of the explanation: text, json or dot\n"
+                            "  --state-classes SHAPES  generate the named state classes, such as O2I,O3L\n"
+                            "  -cp PATH                look up other classes here (default: $CLASSPATH)\n"
+                            "  -c                      keep the inputs off the look-up path\n"
+                            "  -x REGEX                leave out classes whose name or path has a match; repeatable\n"
+                            "  -f                      replace a file even if its bytes would be the same\n"
+                            "  -j COUNT                use COUNT threads (default: up to one for each core)\n"
+                            "  -q                      print no summary\n"
+                            "  -v                      list each woven class\n"
+                            "  -h, --help              print this help\n"
+                            "  --version               print the version\n"
+                            "  @FILE                   read arguments from FILE, quoted as for javac\n"
+                            "\n"
+                            "Classes are looked up in the inputs, the class path, Weft's runtime, then the JDK\n"
+                            "of $JAVA_HOME or $PATH. The exit status is 0 on success, 1 for errors in the input\n"
+                            "or the output, and 2 for a wrong call.\n";
+
+enum { OPTION_CLASS_PATH = 256, OPTION_CHECK, OPTION_EXPLAIN, OPTION_FORMAT, OPTION_STATE_CLASSES, OPTION_VERSION };
+enum { OPERAND = 1, MOST_THREADS = 1024 };
+
+static const struct option long_options[] = {
+    {"cp", required_argument, NULL, OPTION_CLASS_PATH},
+    {"classpath", required_argument, NULL, OPTION_CLASS_PATH},
+    {"class-path", required_argument, NULL, OPTION_CLASS_PATH},
+    {"check", no_argument, NULL, OPTION_CHECK},
+    {"explain", required_argument, NULL, OPTION_EXPLAIN},
+    {"format", required_argument, NULL, OPTION_FORMAT},
+    {"state-classes", required_argument, NULL, OPTION_STATE_CLASSES},
+    {"help", no_argument, NULL, 'h'},
+    {"version", no_argument, NULL, OPTION_VERSION},
+    {0},
+};
+
+static void add(struct job *job, argument_list *list, struct slice text)
+{
+    char *copy = arena_text(&job->lasting_arena, text);
+    *LIST_ADD(&job->lasting_arena, *list) = copy;
+}
+
+static void set_action(struct job *job, struct options *options, enum action action)
+{
+    if (options->action != ACTION_WEAVE && options->action != action)
+        job_fail(job, "give only one of --check, --explain and --state-classes");
+    options->action = action;
+}
+
+static unsigned parse_thread_count(struct job *job, const char *text)
+{
+    char *end;
+    long count = strtol(text, &end, 10);
+    if (*end != '\0' || count < 1 || count > MOST_THREADS)
+        job_fail(job, "-j takes a number from 1 to %d, not '%s'", MOST_THREADS, text);
+    return (unsigned)count;
+}
+
+static enum output_format parse_format(struct job *job, const char *text)
+{
+    static const char *const names[] = {[FORMAT_TEXT] = "text", [FORMAT_JSON] = "json", [FORMAT_DOT] = "dot"};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+        if (strcmp(text, names[i]) == 0)
+            return (enum output_format)i;
+    job_fail(job, "--format takes text, json or dot, not '%s'", text);
+}
+
+static void take_option(struct job *job, struct options *options, int option, const char *value)
+{
+    struct slice rest = slice_of(value);
+    switch (option) {
+    case OPERAND:
+        add(job, &options->inputs, rest);
+        break;
+    case 'd':
+        options->folder = value;
+        break;
+    case 'o':
+        options->jar = value;
+        break;
+    case 'x':
+        add(job, &options->exclusions, rest);
+        break;
+    case 'j':
+        options->thread_count = parse_thread_count(job, value);
+        break;
+    case OPTION_CLASS_PATH:
+        options->class_path = value;
+        break;
+    case OPTION_CHECK:
+        set_action(job, options, ACTION_CHECK);
+        break;
+    case OPTION_EXPLAIN:
+        set_action(job, options, ACTION_EXPLAIN);
+        options->explained = value;
+        break;
+    case OPTION_FORMAT:
+        options->format = parse_format(job, value);
+        break;
+    case OPTION_STATE_CLASSES:
+        set_action(job, options, ACTION_STATE_CLASSES);
+        for (struct slice shape; text_split(&rest, ',', &shape);)
+            add(job, &options->shapes, shape);
+        break;
+    default:
+        options->quiet |= option == 'q';
+        options->verbose |= option == 'v';
+        options->force |= option == 'f';
+        options->inputs_off_path |= option == 'c';
+    }
+}
+
+static void check_combination(struct job *job, const struct options *options)
+{
+    if (options->folder && options->jar)
+        job_fail(job, "give only one of -d and -o");
+    if ((options->folder && !*options->folder) || (options->jar && !*options->jar))
+        job_fail(job, "the name of the output is empty");
+    if (options->format != FORMAT_TEXT && options->action != ACTION_EXPLAIN)
+        job_fail(job, "--format needs --explain");
+    if (options->action == ACTION_STATE_CLASSES) {
+        if (!options->folder || options->inputs.count > 0)
+            job_fail(job, "--state-classes needs -d, and takes no input");
+        return;
+    }
+    if (options->inputs.count == 0)
+        job_fail(job, "no input: name a class file, a folder or a jar");
+    if (options->action == ACTION_WEAVE && !options->folder && !options->jar)
+        job_fail(job, "no output: give -d FOLDER, -o JAR or --check");
+}
+
+struct options options_parse(struct job *job, int count, char **arguments)
+{
+    argument_list all = argfile_expand(job, count, arguments);
+    struct options options = {0};
+    optind = 0; /* starts getopt afresh */
+    for (;;) {
+        int at = optind > 0 ? optind : 1;
+        /* The "-" keeps operands in their place, and the ":" keeps getopt from printing. */
+        int option = getopt_long_only((int)all.count, all.items, "-:d:o:x:j:qvfch", long_options, NULL);
+        if (option == -1)
+            break;
+        if (option == 'h' || option == OPTION_VERSION)
+            return (struct options){.action = option == 'h' ? ACTION_HELP : ACTION_VERSION};
+        if (option == '?' || option == ':')
+            job_fail(job, option == '?' ? "unknown option '%s'" : "option '%s' needs a value", all.items[at]);
+        take_option(job, &options, option, optarg ? optarg : "");
+    }
+    for (size_t i = (size_t)optind; i < all.count; i++) /* after "--" */
+        take_option(job, &options, OPERAND, all.items[i]);
+    check_combination(job, &options);
+    return options;
+}

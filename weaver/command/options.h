@@ -1,0 +1,27 @@
+/* The command line, understood. */
+#ifndef WEFT_WEAVER_COMMAND_OPTIONS_H
+#define WEFT_WEAVER_COMMAND_OPTIONS_H
+
+#include "weaver/command/argfile.h"
+
+enum action { ACTION_WEAVE, ACTION_CHECK, ACTION_EXPLAIN, ACTION_STATE_CLASSES, ACTION_HELP, ACTION_VERSION };
+enum output_format { FORMAT_TEXT, FORMAT_JSON, FORMAT_DOT };
+
+struct options {
+    enum action action;
+    const char *folder;     /* -d */
+    const char *jar;        /* -o */
+    const char *class_path; /* -cp; null if it is not given */
+    const char *explained;  /* --explain */
+    enum output_format format;
+    argument_list inputs, exclusions, shapes;
+    unsigned thread_count; /* 0 to choose by the machine and the work */
+    bool quiet, verbose, force, inputs_off_path;
+};
+
+extern const char options_help[];
+
+/* The result lives in the job's lasting arena. Unwinds on a wrong call. getopt makes it unfit for several threads. */
+struct options options_parse(struct job *job, int count, char **arguments);
+
+#endif

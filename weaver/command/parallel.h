@@ -1,0 +1,23 @@
+/* Spreads a loop over threads. */
+#ifndef WEFT_WEAVER_COMMAND_PARALLEL_H
+#define WEFT_WEAVER_COMMAND_PARALLEL_H
+
+#include "weaver/command/console.h"
+
+struct parallel_loop {
+    const char *title; /* for the progress line */
+    struct console *console;
+    unsigned thread_count;
+    size_t item_count;
+    /* Runs once for each item, and must not unwind. Thread 0 is the caller's. */
+    void (*body)(void *context, unsigned thread, size_t item);
+    void *context;
+};
+
+/* How many threads are worth starting for this many classes. */
+unsigned parallel_thread_count(size_t class_count);
+
+/* Returns when every item is done. If a thread cannot start, the others do its share. Unwinds only before starting. */
+void parallel_run(struct job *job, const struct parallel_loop *loop);
+
+#endif

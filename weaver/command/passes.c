@@ -1,0 +1,216 @@
+#include "support/hash.h"
+#include "weaver/command/folder_output.h"
+#include "weaver/command/parallel.h"
+#include "weaver/command/run.h"
+
+/* Where a worker last asked for a state class, so that it asks only once for the many classes that share it. */
+struct noted_state {
+    UT_hash_handle hh;
+    const struct input *jar;
+    struct slice root;
+};
+
+struct task {
+    struct run *run;
+    struct worker *worker;
+    struct input_class *item;
+    struct outcome *outcome;
+    void (*step)(struct job *job, const struct task *task);
+};
+
+void run_start_workers(struct job *job, struct run *run)
+{
+    size_t class_count = run->inputs.classes.count;
+    unsigned count = run->options.thread_count ? run->options.thread_count : parallel_thread_count(class_count);
+    if (count > class_count)
+        count = class_count > 0 ? (unsigned)class_count : 1;
+    run->outcomes = ARENA_NEW(&job->lasting_arena, struct outcome, class_count);
+    run->workers = ARENA_NEW(&job->lasting_arena, struct worker, count);
+    for (; run->worker_count < count; run->worker_count++)
+        job_init(&run->workers[run->worker_count].job);
+}
+
+void run_release_workers(struct run *run)
+{
+    for (struct worker *worker = run->workers; run->worker_count > 0; worker++, run->worker_count--) {
+        lookup_free_views(worker->views);
+        libdeflate_free_compressor(worker->deflater);
+        HASH_CLEAR(hh, worker->noted_states);
+        job_release(&worker->job);
+    }
+}
+
+static void start_task(struct job *job, void *context)
+{
+    const struct task *task = context;
+    if (task->item)
+        job->input = input_class_describe(&job->class_arena, task->item);
+    task->step(job, task);
+}
+
+static void keep_diagnostics(struct job *job, void *context)
+{
+    struct diagnostic **end = context;
+    while (*end)
+        end = &(*end)->next;
+    for (const struct diagnostic *diagnostic = job->diagnostics; diagnostic; diagnostic = diagnostic->next) {
+        struct diagnostic copy = {.severity = diagnostic->severity, .place.line = diagnostic->place.line};
+        copy.message = arena_text(&job->lasting_arena, slice_of(diagnostic->message));
+        if (diagnostic->place.file)
+            copy.place.file = arena_text(&job->lasting_arena, slice_of(diagnostic->place.file));
+        *end = arena_copy(&job->lasting_arena, &copy, 1, sizeof copy);
+        end = &(*end)->next;
+    }
+}
+
+static void do_task(void *context, unsigned thread, size_t index)
+{
+    struct task task = *(const struct task *)context;
+    task.worker = &task.run->workers[thread];
+    task.item = &task.run->inputs.classes.items[index];
+    task.outcome = &task.run->outcomes[index];
+    struct job *job = &task.worker->job;
+    job_begin(job, NULL);
+    job_try(job, start_task, &task);
+    if (job->diagnostics && !job_try(job, keep_diagnostics, &task.outcome->diagnostics))
+        task.worker->lost_diagnostics = true;
+    if (job->error_count > 0)
+        atomic_store(&task.run->has_failed, true);
+}
+
+static void for_each_class(struct job *job, struct run *run, const char *title,
+                           void (*step)(struct job *job, const struct task *task))
+{
+    struct task pattern = {.run = run, .step = step};
+    size_t count = run->inputs.classes.count;
+    parallel_run(job, &(struct parallel_loop){title, &run->console, run->worker_count, count, do_task, &pattern});
+    for (size_t i = 0; i < count; i++) {
+        console_report(&run->console, run->outcomes[i].diagnostics);
+        run->outcomes[i].diagnostics = NULL;
+    }
+    for (unsigned i = 0; i < run->worker_count; i++)
+        if (run->workers[i].lost_diagnostics)
+            job_out_of_memory(job);
+}
+
+/* Runs a step as the first worker, whose weavers already know most classes. No other worker may be running. */
+static void do_alone(struct run *run, void (*step)(struct job *job, const struct task *task))
+{
+    struct task task = {.run = run, .worker = &run->workers[0], .step = step};
+    struct job *job = &task.worker->job;
+    job_begin(job, NULL);
+    job_try(job, start_task, &task);
+    console_report(&run->console, job->diagnostics);
+}
+
+static void read_class(struct job *job, const struct task *task)
+{
+    inputs_read(job, &task->run->inputs, task->item);
+}
+
+void run_read_classes(struct job *job, struct run *run)
+{
+    for_each_class(job, run, "reading classes", read_class);
+}
+
+static struct weaver *weaver_for(struct job *job, const struct task *task, unsigned release)
+{
+    return lookup_weaver(job, &task->run->lookup, &task->worker->views, release);
+}
+
+static void need_state_class(struct job *job, struct worker *worker, const struct input *jar, struct slice root,
+                             struct generated_class state)
+{
+    struct arena *arena = &job->lasting_arena;
+    struct noted_state *noted;
+    HASH_FIND(hh, worker->noted_states, state.name.at, state.name.size, noted);
+    if (noted && noted->jar == jar && slice_equals(noted->root, root))
+        return;
+    const char *own_path = layout_class_path(&job->class_arena, state.name);
+    if (!own_path)
+        job_fail(job, "'%.*s' is not a legal class name", SLICE_ARGS(state.name));
+    struct needed_state needed = {jar, arena_format(arena, "%.*s%s", SLICE_ARGS(root), own_path), state.bytes};
+    *LIST_ADD(arena, worker->states) = needed;
+    if (!noted) {
+        noted = ARENA_NEW(arena, struct noted_state, 1);
+        HASH_ADD_KEYPTR(hh, worker->noted_states, state.name.at, state.name.size, noted);
+        if (!HASH_ADDED(noted))
+            job_out_of_memory(job);
+    }
+    noted->jar = jar;
+    noted->root = root;
+}
+
+static void hand_over(struct job *job, const struct task *task, const struct weave_result *result)
+{
+    struct run *run = task->run;
+    const struct input_class *item = task->item;
+    const struct input *jar = run->options.jar ? item->input : NULL;
+    for (size_t i = 0; i < result->state_class_count; i++)
+        need_state_class(job, task->worker, jar, item->prefix.root, result->state_classes[i]);
+    if (result->bytes.size == 0) {
+        if (!jar)
+            folder_output_withdraw(job, &run->staging, item);
+    } else if (jar) {
+        struct jar_edit edit = jar_output_edit(job, &task->worker->deflater, jar, item->destination, result->bytes);
+        task->outcome->edit = arena_copy(&job->lasting_arena, &edit, 1, sizeof edit);
+    } else {
+        folder_output_put(job, &run->staging, item, result->bytes, run->options.force);
+    }
+}
+
+static void weave_one(struct job *job, const struct task *task)
+{
+    const struct input_class *item = task->item;
+    if (!item->destination || item->is_shadowed)
+        return;
+    struct weaver *weaver = weaver_for(job, task, item->prefix.release);
+    struct weave_result result = {0};
+    if (item->is_excluded)
+        weave_warn_if_bypassed(weaver, item->summary);
+    else if (!weave_class(weaver, item->summary, input_class_bytes(job, item), &result, NULL))
+        return;
+    task->outcome->is_woven = result.bytes.size > 0;
+    task->outcome->method_count = result.method_count;
+    task->outcome->site_count = result.site_count;
+    if (task->run->staging.folder && !atomic_load(&task->run->has_failed))
+        hand_over(job, task, &result);
+}
+
+void run_weave_classes(struct job *job, struct run *run)
+{
+    for_each_class(job, run, "weaving classes", weave_one);
+}
+
+static void warn_of_bypasses(struct job *job, const struct task *task)
+{
+    struct run *run = task->run;
+    summary_list loaded = class_path_loaded(job, run->lookup.class_path);
+    for (size_t i = 0; i < loaded.count; i++) {
+        const struct class_summary *summary = loaded.items[i];
+        if (summary->woven_for != RUNTIME_NONE || inputs_find(&run->inputs, summary->name, 0))
+            continue;
+        job->input = summary->origin->path;
+        weave_warn_if_bypassed(weaver_for(job, task, 0), summary);
+    }
+}
+
+void run_warn_of_bypasses(struct run *run)
+{
+    do_alone(run, warn_of_bypasses);
+}
+
+static void generate_state_classes(struct job *job, const struct task *task)
+{
+    const argument_list *shapes = &task->run->options.shapes;
+    for (size_t i = 0; i < shapes->count; i++) {
+        struct generated_class state;
+        if (weave_state_class(weaver_for(job, task, 0), slice_of(shapes->items[i]), &state))
+            need_state_class(job, task->worker, NULL, SLICE(""), state);
+    }
+}
+
+void run_generate_state_classes(struct run *run)
+{
+    do_alone(run, generate_state_classes);
+}

@@ -1,0 +1,145 @@
+#include <stdlib.h>
+
+#include "analysis/input/limits.h"
+#include "support/buffer.h"
+#include "weaver/command/folder_output.h"
+#include "weaver/command/run.h"
+
+typedef LIST(struct needed_state) state_list;
+
+static int compare_states(const void *first, const void *second)
+{
+    const struct needed_state *a = first;
+    const struct needed_state *b = second;
+    return a->jar != b->jar ? (a->jar > b->jar) - (a->jar < b->jar) : strcmp(a->path, b->path);
+}
+
+/* What all the workers asked for, in order and without repeats. */
+static state_list gather_states(struct job *job, const struct run *run)
+{
+    state_list states = {0};
+    for (const struct worker *worker = run->workers; worker < run->workers + run->worker_count; worker++)
+        for (size_t i = 0; i < worker->states.count; i++)
+            *LIST_ADD(&job->lasting_arena, states) = worker->states.items[i];
+    if (states.count == 0)
+        return states;
+    qsort(states.items, states.count, sizeof *states.items, compare_states);
+    size_t count = 1;
+    for (size_t i = 1; i < states.count; i++)
+        if (compare_states(&states.items[i], &states.items[count - 1]) != 0)
+            states.items[count++] = states.items[i];
+    states.count = count;
+    return states;
+}
+
+static void stage_jar(struct job *job, struct run *run, struct input *input, state_list states)
+{
+    struct libdeflate_compressor **deflater = &run->workers[0].deflater;
+    jar_edit_list edits = {0};
+    for (size_t i = input->first_class; i < input->first_class + input->class_count; i++)
+        if (run->outcomes[i].edit)
+            *LIST_ADD(&job->class_arena, edits) = *run->outcomes[i].edit;
+    for (size_t i = 0; i < states.count; i++) {
+        const struct needed_state *state = &states.items[i];
+        struct slice old;
+        if (state->jar != input ||
+            (container_read(job, &input->container, slice_of(state->path), LIMIT_CLASS_MIB, &old) &&
+             slice_equals(old, state->bytes)))
+            continue;
+        struct jar_edit edit = jar_output_edit(job, deflater, input, state->path, state->bytes);
+        *LIST_ADD(&job->class_arena, edits) = edit;
+    }
+    jar_output_put(job, deflater, &run->staging, run->jar_target, input, edits, run->options.force);
+}
+
+static void warn_if_signed(struct job *job, const struct run *run, const struct input *input)
+{
+    for (size_t i = 0; input->is_signed && i < input->class_count; i++) {
+        if (!run->outcomes[input->first_class + i].is_woven)
+            continue;
+        struct place place = {input->path, 0};
+        job_report(job, SEVERITY_WARNING, place,
+                   "the jar is signed and its woven classes are not, so Java refuses to load both into one package");
+        job_report(job, SEVERITY_HELP, place, "use -o, which writes a whole jar without the signature");
+        return;
+    }
+}
+
+void run_write(struct job *job, struct run *run)
+{
+    state_list states = gather_states(job, run);
+    for (size_t i = 0; i < run->inputs.count; i++) {
+        if (run->options.jar) {
+            console_progress(&run->console, "writing jars", i, run->inputs.count);
+            stage_jar(job, run, &run->inputs.items[i], states);
+        } else {
+            warn_if_signed(job, run, &run->inputs.items[i]);
+        }
+        run_flush(run);
+    }
+    for (size_t i = 0; i < states.count && !run->options.jar; i++)
+        folder_output_put_state_class(job, &run->staging, states.items[i].path, states.items[i].bytes,
+                                      run->options.force);
+    staging_commit(job, &run->staging);
+}
+
+static const char *counted(struct job *job, size_t count, const char *noun)
+{
+    const char *plural = slice_ends_with(slice_of(noun), SLICE("s")) ? "es" : "s";
+    return arena_format(&job->class_arena, "%zu %s%s", count, noun, count == 1 ? "" : plural);
+}
+
+static const char *describe_work(struct job *job, size_t method_count, size_t site_count)
+{
+    return arena_format(&job->class_arena, "%s, %s", counted(job, method_count, "method"),
+                        counted(job, site_count, "pausing call"));
+}
+
+static void describe_changes(struct job *job, const struct run *run, struct buffer *line)
+{
+    size_t removed = 0;
+    for (const struct change *change = run->staging.changes; change; change = change->next)
+        removed += change->kind == CHANGE_REMOVE;
+    size_t written = run->staging.change_count - removed;
+    const char *output = run->options.jar ? run->options.jar : run->options.folder;
+    if (run->staging.change_count == 0)
+        buffer_format(line, "; %s is up to date", output);
+    else if (run->jar_target.name)
+        buffer_format(line, "; wrote %s", output);
+    else
+        buffer_format(line, "; wrote %s to %s", counted(job, written, run->options.jar ? "jar" : "file"), output);
+    if (removed > 0)
+        buffer_format(line, " and removed %s", counted(job, removed, "outdated class"));
+}
+
+void run_summarise(struct job *job, struct run *run)
+{
+    size_t woven_count = 0;
+    size_t method_count = 0;
+    size_t site_count = 0;
+    for (size_t i = 0; i < run->inputs.classes.count; i++) {
+        const struct outcome *outcome = &run->outcomes[i];
+        if (!outcome->is_woven)
+            continue;
+        woven_count++;
+        method_count += outcome->method_count;
+        site_count += outcome->site_count;
+        if (run->options.verbose)
+            console_print(&run->console,
+                          arena_format(&job->class_arena, "%s: %s", run->inputs.classes.items[i].destination,
+                                       describe_work(job, outcome->method_count, outcome->site_count)));
+    }
+    if (run->options.quiet)
+        return;
+    struct buffer line = {.arena = &job->class_arena};
+    if (run->options.action == ACTION_STATE_CLASSES)
+        buffer_format(&line, "weft: generated %s", counted(job, run->workers[0].states.count, "state class"));
+    else
+        buffer_format(&line, "weft: %s %zu of %s (%s)", run->staging.folder ? "wove" : "no errors; would weave",
+                      woven_count, counted(job, run->inputs.classes.count, "class"),
+                      describe_work(job, method_count, site_count));
+    buffer_format(&line, " for %s runtime", run->lookup.runtime == RUNTIME_KILIM ? "Kilim's" : "Weft's");
+    if (run->staging.folder)
+        describe_changes(job, run, &line);
+    console_print(&run->console, buffer_text(&line));
+}

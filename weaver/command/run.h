@@ -1,0 +1,73 @@
+/* One run of the command, and the steps that command.c lists.
+ *
+ * Steps that take a job run on the main thread under its trap. Workers' diagnostics are kept with their class and
+ * printed in the inputs' order, so that neither the files nor the messages depend on the number of threads. */
+#ifndef WEFT_WEAVER_COMMAND_RUN_H
+#define WEFT_WEAVER_COMMAND_RUN_H
+
+#include "weaver/command/console.h"
+#include "weaver/command/jar_output.h"
+#include "weaver/command/lookup.h"
+
+/* A state class that the output needs. */
+struct needed_state {
+    const struct input *jar; /* null for the output of -d */
+    const char *path;
+    struct slice bytes;
+};
+
+struct noted_state;
+
+/* One thread's own. */
+struct worker {
+    struct job job;
+    struct view *views;
+    struct libdeflate_compressor *deflater;
+    LIST(struct needed_state) states;
+    struct noted_state *noted_states;
+    bool lost_diagnostics; /* for lack of memory */
+};
+
+/* What became of an input class. */
+struct outcome {
+    struct diagnostic *diagnostics;
+    bool is_woven;
+    unsigned method_count, site_count;
+    struct jar_edit *edit; /* for -o */
+};
+
+struct run {
+    struct job job;
+    struct console console;
+    const char *program;
+    struct options options;
+    exclusion_list exclusions;
+    struct inputs inputs;
+    struct lookup lookup;
+    struct staging staging; /* zeroed if nothing is to be written */
+    struct jar_target jar_target;
+    struct worker *workers;
+    unsigned worker_count;
+    struct outcome *outcomes; /* one for each input class */
+    atomic_bool has_failed;   /* so there is no point in staging more */
+};
+
+/* Prints the main job's diagnostics, and drops them with its class arena. */
+void run_flush(struct run *run);
+
+/* passes.c: the work on every class. Errors in classes are printed and counted by the console, and do not unwind. */
+void run_start_workers(struct job *job, struct run *run);
+void run_read_classes(struct job *job, struct run *run);
+void run_weave_classes(struct job *job, struct run *run);
+void run_warn_of_bypasses(struct run *run);
+void run_generate_state_classes(struct run *run);
+void run_release_workers(struct run *run);
+
+/* results.c: what is left to do once every class is woven. */
+void run_write(struct job *job, struct run *run);
+void run_summarise(struct job *job, struct run *run);
+
+/* explain.c: --explain, in place of run_weave_classes(). */
+void run_explain(struct job *job, struct run *run);
+
+#endif
