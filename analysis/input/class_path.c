@@ -17,8 +17,8 @@ struct element {
     enum element_state state;
     struct stat status;
     struct container container;
-    struct container *outer; /* for a nested jar */
-    struct slice inner_path;
+    struct jar *outer; /* for a nested jar */
+    struct slice inner_path, nested_bytes;
     bool knows_layout;
     LIST(unsigned) releases; /* of a multi-release jar, newest first */
 };
@@ -139,7 +139,7 @@ void class_path_add_nested(struct job *job, struct class_path *path, struct cont
     struct element **link = path->end;
     class_path_add(job, path, container_describe(&job->class_arena, outer, inner_path));
     if (outer->is_jar) {
-        (*link)->outer = outer;
+        (*link)->outer = &outer->jar;
         (*link)->inner_path = inner_path;
     }
 }
@@ -153,15 +153,23 @@ static bool is_repeat(const struct class_path *path, const struct element *eleme
     return false;
 }
 
+static struct slice read_nested(struct job *job, struct class_path *path, const struct element *element)
+{
+    size_t index = jar_entry_find(&element->outer->directory, element->inner_path);
+    struct packed_entry packed;
+    if (jar_entry_locate(&element->outer->directory, index, &packed) && packed.is_stored)
+        return packed.data;
+    struct slice bytes = jar_read(job, element->outer, index, LIMIT_NESTED_JAR_MIB);
+    return (struct slice){arena_copy(&path->arena, bytes.at, bytes.size, 1), bytes.size};
+}
+
 static enum element_state open_element(struct job *job, struct class_path *path, struct element *element)
 {
     struct container *container = &element->container;
     if (element->outer) {
-        struct slice bytes;
-        if (!container_read(job, element->outer, element->inner_path, LIMIT_NESTED_JAR_MIB, &bytes))
-            return PASSED_OVER;
-        bytes.at = arena_copy(&path->arena, bytes.at, bytes.size, 1);
-        container_open_bytes(job, &path->arena, container, bytes);
+        if (!element->nested_bytes.at)
+            element->nested_bytes = read_nested(job, path, element);
+        container_open_bytes(job, &path->arena, container, element->nested_bytes);
         return OPEN;
     }
     if (stat(container->path, &element->status) != 0 || (!element->origin.is_jdk && is_repeat(path, element)))

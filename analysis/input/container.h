@@ -27,7 +27,8 @@ void container_close(struct container *container);
 /* The name of one of its files, for messages. */
 char *container_describe(struct arena *arena, const struct container *container, struct slice path);
 
-/* Reads a file into the job's class arena. False if there is none; unwinds if it is unreadable or too large. */
+/* Reads a file, which lasts at least as long as the job's class arena. False if there is none; unwinds if it is
+ * unreadable or too large. */
 bool container_read(struct job *job, struct container *container, struct slice path, unsigned limit_mib,
                     struct slice *bytes);
 

@@ -1,9 +1,7 @@
 #include "analysis/input/jar.h"
 
-#include <libdeflate.h>
-
 #include "analysis/input/file.h"
-#include "analysis/input/limits.h"
+#include "analysis/input/inflate.h"
 
 void jar_open(struct job *job, struct arena *arena, struct jar *jar, const char *path, struct slice bytes)
 {
@@ -62,8 +60,7 @@ struct raw_entry {
     size_t index;
     unsigned limit_mib;
     const char *description;
-    zip_stat_t status;
-    char *data; /* as it lies in the jar */
+    struct packed_entry packed;
 };
 
 static void read_raw_entry(struct job *job, void *context)
@@ -74,59 +71,56 @@ static void read_raw_entry(struct job *job, void *context)
         struct slice archive = slice_cut(jar->bytes, jar->directory.base, jar->bytes.size);
         jar->zip = jar_open_source(job, jar, zip_source_buffer_create(archive.at, archive.size, 0, NULL), ZIP_RDONLY);
     }
-    const zip_stat_t *status = &entry->status;
-    if (zip_stat_index(jar->zip, entry->index, ZIP_FL_ENC_RAW, &entry->status) != 0)
+    zip_stat_t status;
+    if (zip_stat_index(jar->zip, entry->index, ZIP_FL_ENC_RAW, &status) != 0)
         jar_fail(job, entry->description, "read the entry", *zip_get_error(jar->zip));
-    if (status->encryption_method != ZIP_EM_NONE)
+    if (status.encryption_method != ZIP_EM_NONE)
         file_fail(job, entry->description, "the entry is encrypted");
-    if (status->comp_method != ZIP_CM_STORE && status->comp_method != ZIP_CM_DEFLATE)
+    if (status.comp_method != ZIP_CM_STORE && status.comp_method != ZIP_CM_DEFLATE)
         file_fail(job, entry->description, "the entry has compression method %u, which Java cannot read",
-                  status->comp_method);
-    if (status->comp_size > jar->bytes.size)
+                  status.comp_method);
+    if (status.comp_size > jar->bytes.size)
         file_fail(job, entry->description, "corrupt entry: it is larger than the jar");
-    file_check_size(job, entry->description, status->size > status->comp_size ? status->size : status->comp_size,
+    file_check_size(job, entry->description, status.size > status.comp_size ? status.size : status.comp_size,
                     entry->limit_mib);
-    entry->data = arena_alloc_raw(&job->class_arena, status->comp_size, 1);
+    char *data = arena_alloc_raw(&job->class_arena, status.comp_size, 1);
 
     zip_file_t *file = zip_fopen_index(jar->zip, entry->index, ZIP_FL_COMPRESSED);
     if (!file)
         jar_fail(job, entry->description, "read the entry", *zip_get_error(jar->zip));
-    zip_int64_t count = zip_fread(file, entry->data, status->comp_size);
+    zip_int64_t count = zip_fread(file, data, status.comp_size);
     zip_error_t error = *zip_file_get_error(file);
     zip_fclose(file);
     if (count < 0)
         jar_fail(job, entry->description, "read the entry", error);
-    if ((zip_uint64_t)count != status->comp_size)
+    if ((zip_uint64_t)count != status.comp_size)
         file_fail(job, entry->description, "corrupt entry: its data ends early");
+    entry->packed =
+        (struct packed_entry){{data, status.comp_size}, status.size, status.crc, status.comp_method == ZIP_CM_STORE};
 }
 
-static struct slice inflate_entry(struct job *job, const struct raw_entry *entry)
+static struct slice unpack(struct job *job, const char *description, const struct packed_entry *entry)
 {
-    char *bytes = arena_alloc_raw(&job->class_arena, entry->status.size, 1);
-    struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
-    if (!inflater)
-        job_out_of_memory(job);
-    enum libdeflate_result result =
-        libdeflate_deflate_decompress(inflater, entry->data, entry->status.comp_size, bytes, entry->status.size, NULL);
-    libdeflate_free_decompressor(inflater);
-    if (result != LIBDEFLATE_SUCCESS)
-        file_fail(job, entry->description, "corrupt entry: its data does not inflate to its stated size");
-    return (struct slice){bytes, entry->status.size};
+    struct slice bytes = entry->data;
+    if (!entry->is_stored && !inflate_bytes(job, libdeflate_deflate_decompress, entry->size, &bytes))
+        file_fail(job, description, "corrupt entry: its data does not inflate to its stated size");
+    if (bytes.size != entry->size || libdeflate_crc32(0, bytes.at, bytes.size) != entry->checksum)
+        file_fail(job, description, "corrupt entry: its checksum or its size is wrong");
+    return bytes;
 }
 
 struct slice jar_read(struct job *job, struct jar *jar, size_t index, unsigned limit_mib)
 {
     struct raw_entry entry = {.jar = jar, .index = index, .limit_mib = limit_mib};
     entry.description = jar_describe(&job->class_arena, jar, jar_entry_name(&jar->directory, index));
-    pthread_mutex_lock(&jar->lock);
-    bool succeeded = job_try(job, read_raw_entry, &entry);
-    pthread_mutex_unlock(&jar->lock);
-    if (!succeeded)
-        job_unwind(job);
-    struct slice bytes = {entry.data, entry.status.comp_size};
-    if (entry.status.comp_method == ZIP_CM_DEFLATE)
-        bytes = inflate_entry(job, &entry);
-    if (libdeflate_crc32(0, bytes.at, bytes.size) != entry.status.crc)
-        file_fail(job, entry.description, "corrupt entry: its checksum is wrong");
-    return bytes;
+    if (!jar->is_read_whole && jar_entry_locate(&jar->directory, index, &entry.packed)) {
+        file_check_size(job, entry.description, entry.packed.size, limit_mib);
+    } else {
+        pthread_mutex_lock(&jar->lock);
+        bool succeeded = job_try(job, read_raw_entry, &entry);
+        pthread_mutex_unlock(&jar->lock);
+        if (!succeeded)
+            job_unwind(job);
+    }
+    return unpack(job, entry.description, &entry.packed);
 }

@@ -2,7 +2,8 @@
  *
  *     launch script | entries | central directory | end record
  *
- * Opening a jar only indexes the names in its directory, so a jar that lacks a class costs little to ask. */
+ * libzip builds every entry before it gives the first, which takes 15 ms for rt.jar. So opening a jar only indexes its
+ * names, and a jar that is merely searched gives its ordinary entries straight from its directory. */
 #ifndef WEFT_ANALYSIS_INPUT_JAR_H
 #define WEFT_ANALYSIS_INPUT_JAR_H
 
@@ -15,6 +16,7 @@ struct jar {
     const char *path; /* for messages */
     struct slice bytes;
     struct jar_directory directory;
+    bool is_read_whole;
     pthread_mutex_t lock; /* guards the rest */
     zip_t *zip;           /* null until it is needed */
 };
@@ -28,7 +30,8 @@ void jar_close(struct jar *jar);
 /* "lib.jar!/shop/Cart.class" */
 char *jar_describe(struct arena *arena, const struct jar *jar, struct slice name);
 
-/* An entry's contents, in the job's class arena. Any thread may call it. Unwinds if they are corrupt or too large. */
+/* An entry's contents, in the jar's bytes or the job's class arena. Any thread may call it. Unwinds if they are corrupt
+ * or too large. */
 struct slice jar_read(struct job *job, struct jar *jar, size_t index, unsigned limit_mib);
 
 /* Opens the jar in libzip through a source, which it takes over. A null source means that memory ran out. */

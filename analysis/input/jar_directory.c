@@ -2,18 +2,26 @@
 
 #include "analysis/input/file.h"
 
-/* Sizes and field offsets from PKWARE's APPNOTE, sections 4.3.12 to 4.3.16. */
-enum { RECORD_SIZE = 46, RECORD_METHOD = 10, RECORD_INFLATED_SIZE = 24, RECORD_NAME_SIZE = 28, RECORD_EXTRA_SIZE = 30 };
-enum { RECORD_COMMENT_SIZE = 32, RECORD_OFFSET = 42 };
+/* Sizes and field offsets from PKWARE's APPNOTE, sections 4.3.7 to 4.3.16. */
+enum { LOCAL_SIZE = 30, LOCAL_NAME_SIZE = 26, LOCAL_EXTRA_SIZE = 28 };
+enum { RECORD_SIZE = 46, RECORD_FLAGS = 8, RECORD_METHOD = 10, RECORD_CHECKSUM = 16, RECORD_DATA_SIZE = 20 };
+enum {
+    RECORD_INFLATED_SIZE = 24,
+    RECORD_NAME_SIZE = 28,
+    RECORD_EXTRA_SIZE = 30,
+    RECORD_COMMENT_SIZE = 32,
+    RECORD_OFFSET = 42
+};
 enum { END_SIZE = 22, END_DIRECTORY_SIZE = 12, END_DIRECTORY_OFFSET = 16, END_COMMENT_SIZE = 20 };
 enum { END64_SIZE = 56, END64_DIRECTORY_SIZE = 40, END64_DIRECTORY_OFFSET = 48, LOCATOR_SIZE = 20 };
+enum { FLAG_ENCRYPTED = 1, METHOD_STORED = 0, METHOD_DEFLATED = 8 };
 
-static uint64_t little_endian(const char *at, size_t size)
+static inline uint64_t little_endian(const char *at, size_t size)
 {
-    uint64_t value = 0;
-    for (size_t i = 0; i < size; i++)
-        value |= (uint64_t)(uint8_t)at[i] << (8 * i);
-    return value;
+    uint8_t bytes[8] = {0};
+    memcpy(bytes, at, size);
+    return (uint64_t)bytes[7] << 56 | (uint64_t)bytes[6] << 48 | (uint64_t)bytes[5] << 40 | (uint64_t)bytes[4] << 32 |
+           (uint64_t)bytes[3] << 24 | (uint64_t)bytes[2] << 16 | (uint64_t)bytes[1] << 8 | bytes[0];
 }
 
 static bool has_signature(const char *at, const char *signature)
@@ -38,6 +46,7 @@ static bool read_end_record(struct slice bytes, size_t end, struct jar_directory
         return false;
     directory->records = slice_cut(bytes, end - size, end);
     directory->base = end - size - offset;
+    directory->entries = slice_cut(bytes, directory->base, end - size);
     return size == 0 || has_signature(directory->records.at, "PK\1\2");
 }
 
@@ -81,7 +90,7 @@ struct jar_directory jar_directory_read(struct job *job, struct arena *arena, co
     if (!find_directory(bytes, &directory))
         file_fail(job, path, "not a jar, or a truncated one: it has no central directory");
     struct slice records = directory.records;
-    uint64_t first_entry = (size_t)(records.at - bytes.at) - directory.base;
+    uint64_t first_entry = directory.entries.size;
     for (size_t at = 0; at < records.size; at += record_size(records.at + at), directory.count++) {
         const char *record = records.at + at;
         if (records.size - at < RECORD_SIZE || !has_signature(record, "PK\1\2") ||
@@ -116,7 +125,30 @@ uint32_t jar_entry_size(const struct jar_directory *directory, size_t index)
 
 bool jar_entry_is_stored(const struct jar_directory *directory, size_t index)
 {
-    return little_endian(directory->records.at + directory->record_offsets[index] + RECORD_METHOD, 2) == 0;
+    return little_endian(directory->records.at + directory->record_offsets[index] + RECORD_METHOD, 2) == METHOD_STORED;
+}
+
+bool jar_entry_locate(const struct jar_directory *directory, size_t index, struct packed_entry *entry)
+{
+    const char *record = directory->records.at + directory->record_offsets[index];
+    struct slice entries = directory->entries;
+    uint64_t method = little_endian(record + RECORD_METHOD, 2);
+    uint64_t start = little_endian(record + RECORD_OFFSET, 4);
+    uint64_t data_size = little_endian(record + RECORD_DATA_SIZE, 4);
+    uint32_t size = jar_entry_size(directory, index);
+    if ((little_endian(record + RECORD_FLAGS, 2) & FLAG_ENCRYPTED) ||
+        (method != METHOD_STORED && method != METHOD_DEFLATED))
+        return false;
+    if (start == UINT32_MAX || data_size == UINT32_MAX || size == UINT32_MAX || start + LOCAL_SIZE > entries.size)
+        return false;
+    const char *local = entries.at + start;
+    start += LOCAL_SIZE + little_endian(local + LOCAL_NAME_SIZE, 2) + little_endian(local + LOCAL_EXTRA_SIZE, 2);
+    if (start + data_size > entries.size)
+        return false;
+    uint32_t checksum = (uint32_t)little_endian(record + RECORD_CHECKSUM, 4);
+    *entry =
+        (struct packed_entry){slice_cut(entries, start, start + data_size), size, checksum, method == METHOD_STORED};
+    return true;
 }
 
 size_t jar_entry_find(const struct jar_directory *directory, struct slice name)

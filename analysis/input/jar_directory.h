@@ -9,8 +9,9 @@
 #define JAR_NO_ENTRY SIZE_MAX
 
 struct jar_directory {
-    size_t base;        /* the position in the file that the archive's offsets count from */
-    size_t script_size; /* what precedes the first entry; not less than `base` */
+    size_t base;          /* the position in the file that the archive's offsets count from */
+    size_t script_size;   /* what precedes the first entry; not less than `base` */
+    struct slice entries; /* from `base` up to the records */
     struct slice records;
     size_t count;
     uint32_t *record_offsets;
@@ -30,6 +31,18 @@ struct slice jar_entry_name(const struct jar_directory *directory, size_t index)
 uint32_t jar_entry_size(const struct jar_directory *directory, size_t index);
 
 bool jar_entry_is_stored(const struct jar_directory *directory, size_t index);
+
+/* An entry as it lies in a jar. */
+struct packed_entry {
+    struct slice data;
+    size_t size; /* once inflated */
+    uint32_t checksum;
+    bool is_stored;
+};
+
+/* Points at an entry's data, if the entry is of the ordinary kind: stored or deflated, in the clear, in bounds and
+ * with no ZIP64 field. Any other is for libzip to judge. */
+bool jar_entry_locate(const struct jar_directory *directory, size_t index, struct packed_entry *entry);
 
 /* The last entry with this name, or JAR_NO_ENTRY. */
 size_t jar_entry_find(const struct jar_directory *directory, struct slice name);

@@ -1,8 +1,7 @@
 #include "analysis/input/jimage.h"
 
-#include <libdeflate.h>
-
 #include "analysis/input/file.h"
+#include "analysis/input/inflate.h"
 #include "analysis/input/limits.h"
 
 #define IMAGE_MAGIC 0xcafedadaU
@@ -124,15 +123,9 @@ static struct slice inflate_resource(struct job *job, const struct jimage *image
     struct slice method = string_at(job, image, word_at(job, image, header, COMPRESSED_METHOD));
     if (word_at(job, image, header, 0) != COMPRESSED_MAGIC || !slice_equals(method, SLICE("zip")))
         file_fail(job, image->path, "the JDK image is compressed, and not with zip: set JAVA_HOME to a full JDK");
-    char *bytes = arena_alloc_raw(&job->class_arena, size, 1);
-    struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
-    if (!inflater)
-        job_out_of_memory(job);
-    enum libdeflate_result result = libdeflate_zlib_decompress(inflater, stored.at, stored.size, bytes, size, NULL);
-    libdeflate_free_decompressor(inflater);
-    if (result != LIBDEFLATE_SUCCESS)
+    if (!inflate_bytes(job, libdeflate_zlib_decompress, size, &stored))
         file_fail(job, image->path, "corrupt JDK image: a class does not inflate to its stated size");
-    return (struct slice){bytes, size};
+    return stored;
 }
 
 static bool read_resource(struct job *job, const struct jimage *image, const char *name, struct slice *bytes)

@@ -11,6 +11,8 @@ libweft_input_la_SOURCES = \
 	analysis/input/file.h \
 	analysis/input/folder.c \
 	analysis/input/folder.h \
+	analysis/input/inflate.c \
+	analysis/input/inflate.h \
 	analysis/input/jar.c \
 	analysis/input/jar.h \
 	analysis/input/jar_directory.c \

@@ -67,6 +67,7 @@ static void answer_call(struct job *job, void *context)
 
     call->failure = EXIT_ERRORS;
     run->inputs.exclusions = &run->exclusions;
+    run->inputs.output_path = run->options.folder;
     run->inputs.to_jars = run->options.jar != NULL;
     inputs_open(job, &run->inputs, run->options.inputs);
 

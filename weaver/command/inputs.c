@@ -3,13 +3,14 @@
 #include <errno.h>
 #include <libdeflate.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 #include "analysis/input/folder.h"
 #include "analysis/input/limits.h"
 #include "support/hash.h"
 
 /* So many bytes of classes stay in memory between reading and weaving. The rest are read twice. */
-enum { KEPT_BYTES = 24 * MEBIBYTE };
+enum { KEPT_BYTES = 24 * MEBIBYTE, HUGE_PAGE = 2 * MEBIBYTE, CLASSES_PER_HUGE_PAGE = 500 };
 
 struct input_step {
     struct inputs *inputs;
@@ -37,6 +38,7 @@ static void open_input(struct job *job, void *context)
     if (!path_has_extension(path, ".jar") && !slice_starts_with(bytes, SLICE("PK")) && !jar_directory_is_present(bytes))
         file_fail(job, input->path, "the input is not a class file, a folder or a jar");
     container_open_jar(job, &job->lasting_arena, &input->container);
+    input->container.jar.is_read_whole = true;
 }
 
 static bool is_repeat(const struct inputs *inputs, const struct input *input)
@@ -136,10 +138,29 @@ static void list_input(struct job *job, void *context)
     } else {
         add_file(job, inputs, input, path_name(slice_of(input->path)));
     }
+    if (inputs->output_module.is_module && input->modules.count == 0) { /* its classes join that module */
+        input->origin = inputs->output_module;
+        input->origin.path = input->path;
+    }
+}
+
+/* Pages that stay untouched cost nothing, and without the memory nothing is kept. */
+static void reserve_kept_bytes(struct inputs *inputs)
+{
+    inputs->kept_bytes = aligned_alloc(HUGE_PAGE, KEPT_BYTES);
+#ifdef MADV_HUGEPAGE
+    if (inputs->kept_bytes && inputs->classes.count >= CLASSES_PER_HUGE_PAGE)
+        madvise(inputs->kept_bytes, KEPT_BYTES, MADV_HUGEPAGE);
+#endif
 }
 
 void inputs_list(struct job *job, struct inputs *inputs)
 {
+    if (inputs->output_path) {
+        struct container output = {.path = inputs->output_path};
+        inputs->output_module.is_input = true;
+        container_read_module(job, &job->lasting_arena, &output, SLICE(MODULE_INFO), &inputs->output_module);
+    }
     for (struct input *input = inputs->items; input < inputs->items + inputs->count; input++) {
         input->first_class = inputs->classes.count;
         job_try(job, list_input, &(struct input_step){inputs, input});
@@ -147,7 +168,7 @@ void inputs_list(struct job *job, struct inputs *inputs)
     }
     if (job->error_count > 0)
         job_unwind(job);
-    inputs->kept_bytes = malloc(KEPT_BYTES); /* pages that stay untouched cost nothing, and null keeps nothing */
+    reserve_kept_bytes(inputs);
 }
 
 char *input_class_describe(struct arena *arena, const struct input_class *item)
@@ -275,6 +296,20 @@ static void index_class(struct job *job, struct inputs *inputs, struct input_cla
         key->last = key->last->next_namesake = item;
 }
 
+static void note_release(struct job *job, struct inputs *inputs, const struct input_class *item)
+{
+    struct input_release *release = inputs->releases.items;
+    size_t count = inputs->releases.count;
+    for (; count > 0 && release->number != item->prefix.release; count--)
+        release++;
+    if (count == 0 && inputs->releases.count == LIMIT_RELEASES)
+        file_fail(job, item->input->path, "it has classes for more than the limit of %d releases", LIMIT_RELEASES);
+    if (count == 0)
+        release = LIST_ADD(&job->lasting_arena, inputs->releases);
+    release->number = item->prefix.release;
+    release->may_pause |= item->summary->may_pause || inputs_find(inputs, item->summary->name, 0)->summary->may_pause;
+}
+
 void inputs_index(struct job *job, struct inputs *inputs)
 {
     for (const struct input *input = inputs->items; input < inputs->items + inputs->count; input++)
@@ -284,6 +319,9 @@ void inputs_index(struct job *job, struct inputs *inputs)
                 if (item->destination && item->is_misplaced == misplaced)
                     index_class(job, inputs, item);
             }
+    for (size_t i = 0; i < inputs->classes.count; i++)
+        if (inputs->classes.items[i].destination && inputs->classes.items[i].prefix.release != 0)
+            note_release(job, inputs, &inputs->classes.items[i]);
 }
 
 struct input_class *inputs_find(const struct inputs *inputs, struct slice name, unsigned release)

@@ -45,17 +45,26 @@ struct input_class {
     struct input_class *next_namesake;
 };
 
+/* A Java release that some input has classes of its own for. */
+struct input_release {
+    unsigned number;
+    bool may_pause; /* one of those classes may, or one that they replace */
+};
+
 struct class_key;
 
 struct inputs {
     /* Set these first. */
     const exclusion_list *exclusions;
-    const struct stat *output_folder; /* of -d, if that exists */
+    const char *output_path;          /* of -d */
+    const struct stat *output_folder; /* the same, if it exists */
     bool to_jars;
 
     struct input *items;
     size_t count;
     LIST(struct input_class) classes;
+    LIST(struct input_release) releases;
+    struct origin output_module;
     struct class_key *by_name, *by_destination;
     char *kept_bytes;
     atomic_size_t kept_size;

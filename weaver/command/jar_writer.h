@@ -7,14 +7,6 @@
 
 #include "analysis/input/jar.h"
 
-/* An entry's new contents. */
-struct packed_entry {
-    struct slice data;
-    size_t size; /* once inflated */
-    uint32_t checksum;
-    bool is_stored;
-};
-
 /* Packs bytes into the job's lasting arena. `deflater` is the thread's own: it is made on first use, and the caller
  * frees it with libdeflate_free_compressor(). May unwind. */
 struct packed_entry jar_pack(struct job *job, struct libdeflate_compressor **deflater, struct slice bytes, bool stored);

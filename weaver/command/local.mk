@@ -7,6 +7,7 @@ libweft_command_la_SOURCES = \
 	weaver/command/argfile.h \
 	weaver/command/command.c \
 	weaver/command/command.h \
+	weaver/command/commit.c \
 	weaver/command/console.c \
 	weaver/command/console.h \
 	weaver/command/exclusions.c \
@@ -30,7 +31,9 @@ libweft_command_la_SOURCES = \
 	weaver/command/results.c \
 	weaver/command/run.h \
 	weaver/command/staging.c \
-	weaver/command/staging.h
+	weaver/command/staging.h \
+	weaver/command/writing.c \
+	weaver/command/writing.h
 
 # It links no uninstalled shared library, so libtool makes the real program and no wrapper script.
 EXTRA_PROGRAMS += weft

@@ -159,6 +159,30 @@ static void hand_over(struct job *job, const struct task *task, const struct wea
     }
 }
 
+/* One woven class serves every later release that does not replace it, so it must come out the same for each. */
+static void check_later_releases(struct job *job, const struct task *task, struct slice bytes, struct slice woven)
+{
+    const struct inputs *inputs = &task->run->inputs;
+    const struct input_class *item = task->item;
+    for (size_t i = 0; i < inputs->releases.count; i++) {
+        unsigned release = inputs->releases.items[i].number;
+        if (!inputs->releases.items[i].may_pause || release <= item->prefix.release ||
+            inputs_find(inputs, item->summary->name, release) != item)
+            continue;
+        struct weave_result result;
+        if (weave_class(weaver_for(job, task, release), item->summary, bytes, &result, NULL) &&
+            slice_equals(result.bytes, woven))
+            continue;
+        struct place place = {job->input, 0};
+        job_report(job, SEVERITY_ERROR, place, "this class also runs on Java %u, where other methods are pausable",
+                   release);
+        job_report(job, SEVERITY_HELP, place,
+                   "give the methods in " VERSIONS_FOLDER "%u the same 'throws Pausable' as those that they replace",
+                   release);
+        job_unwind(job);
+    }
+}
+
 static void weave_one(struct job *job, const struct task *task)
 {
     const struct input_class *item = task->item;
@@ -166,10 +190,14 @@ static void weave_one(struct job *job, const struct task *task)
         return;
     struct weaver *weaver = weaver_for(job, task, item->prefix.release);
     struct weave_result result = {0};
-    if (item->is_excluded)
+    if (item->is_excluded) {
         weave_warn_if_bypassed(weaver, item->summary);
-    else if (!weave_class(weaver, item->summary, input_class_bytes(job, item), &result, NULL))
-        return;
+    } else {
+        struct slice bytes = input_class_bytes(job, item);
+        if (!weave_class(weaver, item->summary, bytes, &result, NULL))
+            return;
+        check_later_releases(job, task, bytes, result.bytes);
+    }
     task->outcome->is_woven = result.bytes.size > 0;
     task->outcome->method_count = result.method_count;
     task->outcome->site_count = result.site_count;

@@ -80,7 +80,7 @@ void run_write(struct job *job, struct run *run)
     for (size_t i = 0; i < states.count && !run->options.jar; i++)
         folder_output_put_state_class(job, &run->staging, states.items[i].path, states.items[i].bytes,
                                       run->options.force);
-    staging_commit(job, &run->staging);
+    staging_commit(job, &run->staging, &run->console, run->worker_count);
 }
 
 static const char *counted(struct job *job, size_t count, const char *noun)

@@ -9,6 +9,7 @@
 #include <pthread.h>
 
 #include "analysis/input/file.h"
+#include "weaver/command/console.h"
 
 /* In the order that a commit takes them. */
 enum change_kind { CHANGE_WRITE_FIRST, CHANGE_WRITE, CHANGE_REMOVE };
@@ -24,7 +25,7 @@ struct destination {
 struct change {
     struct change *next;
     enum change_kind kind;
-    bool replaces;
+    bool replaces, is_done;
     const char *inner, *path;
 };
 
@@ -66,9 +67,6 @@ void staging_write(struct job *job, struct staging *staging, const struct destin
                    enum change_kind kind, struct slice bytes);
 
 /* Checks that every change is permitted, and then makes them. */
-void staging_commit(struct job *job, struct staging *staging);
-
-/* Writes all the bytes at an offset. Returns 0 or an error number. */
-int write_at(int descriptor, struct slice bytes, uint64_t offset);
+void staging_commit(struct job *job, struct staging *staging, struct console *console, unsigned thread_count);
 
 #endif
