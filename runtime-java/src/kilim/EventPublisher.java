@@ -1,0 +1,4 @@
+package kilim;
+
+/** Marks a source of {@link Event}s. */
+public interface EventPublisher {}

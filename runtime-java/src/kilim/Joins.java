@@ -1,0 +1,48 @@
+package kilim;
+
+/** Waiting for a task to end. */
+final class Joins implements PauseReason {
+    private final Task<?> target;
+
+    private Joins(Task<?> target) {
+        this.target = target;
+    }
+
+    /** Outside a task the joiner is null, and each resume looks again. */
+    static void await(Task<?> target, Waiter joiner) throws Pausable {
+        if (joiner != null && joiner.task() == target) {
+            throw new IllegalStateException(target + " cannot wait for its own end");
+        }
+        Ties ties = target.ownTies();
+        if (joiner != null && !ties.addListener(target, joiner)) {
+            return;
+        }
+        try {
+            PauseReason reason = new Joins(target);
+            while (!target.done) {
+                Pauses.await(reason);
+            }
+        } finally {
+            if (!target.done) {
+                ties.removeListener(joiner);
+            }
+        }
+    }
+
+    static void block(Task<?> target) {
+        Waiter joiner = new Waiter();
+        target.whenEnded(joiner);
+        joiner.block(target, Waiter.FOREVER, false);
+    }
+
+    @Override
+    @SuppressWarnings("rawtypes")
+    public boolean isValid(Task task) {
+        return !target.done;
+    }
+
+    @Override
+    public String toString() {
+        return "the end of task " + target.id;
+    }
+}

@@ -1,0 +1,109 @@
+package kilim;
+
+import java.util.concurrent.ThreadFactory;
+import kilim.timerservice.Timer;
+import kilim.timerservice.TimerService;
+
+/** What the two built-in schedulers share: workers that steal from each other, and a thread for the timers. */
+@SuppressWarnings("rawtypes") // Kilim's signatures
+public abstract class PooledScheduler extends Scheduler implements ThreadFactory, TimerService.WatchdogContext {
+    private static final int IDLE_POLL_MILLIS = 10;
+
+    private final WorkerPool pool;
+    private final TimerService timers;
+
+    PooledScheduler(int numThreads, int queueSize) {
+        pool = new WorkerPool(this, numThreads > 0 ? numThreads : Math.max(1, defaultNumberThreads), queueSize);
+        timers = new TimerService(this);
+    }
+
+    @Override
+    public void schedule(int worker, Task task) {
+        pool.submit(worker, task);
+    }
+
+    @Override
+    public void scheduleTimer(Timer timer) {
+        timers.submit(timer);
+    }
+
+    /** {@inheritDoc} An interrupt is kept for later. */
+    @Override
+    public void idledown() {
+        boolean interrupted = false;
+        while (!waitIdle(IDLE_POLL_MILLIS)) {
+            interrupted |= Thread.interrupted();
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /**
+     * As {@link #idledown()}, but an interrupt ends the wait.
+     *
+     * @param pollMillis how often to look for cancelled timers; the end of the last task is seen at once
+     * @return true if the scheduler is idle, false if the thread was interrupted
+     * @throws IllegalStateException if one of this scheduler's tasks calls it, which would wait for itself
+     */
+    public boolean waitIdle(int pollMillis) {
+        if (pool.currentWorker() != null) {
+            throw new IllegalStateException("a task cannot wait for its own scheduler to be idle");
+        }
+        try {
+            synchronized (pool) {
+                while (!timers.isEmptyLazy(this)) {
+                    pool.wait(Math.max(1, pollMillis));
+                }
+            }
+            return true;
+        } catch (InterruptedException interrupt) {
+            Thread.currentThread().interrupt();
+            return false;
+        }
+    }
+
+    @Override
+    public boolean isEmpty() {
+        return pool.isIdle();
+    }
+
+    @Override
+    public boolean isEmptyish() {
+        return pool.isIdle();
+    }
+
+    /** Does nothing, as timers have a thread of their own. */
+    @Override
+    public void publish(TimerService.WatchdogTask task) {}
+
+    @Override
+    public int numThreads() {
+        return pool.size();
+    }
+
+    /** {@inheritDoc} Each thread ends as soon as it has nothing to do. */
+    @Override
+    public void shutdown() {
+        super.shutdown();
+        pool.shutdown();
+        timers.shutdown();
+    }
+
+    @Override
+    public void addEventSource(EventSource source) {
+        pool.eventSources.add(source);
+        pool.nudgeIdleWorkers();
+    }
+
+    @Override
+    public void removeEventSource(EventSource source) {
+        pool.eventSources.remove(source);
+    }
+
+    /** Makes a worker's thread, by {@link TimerService#factory}. Threads are made when there is work for them. */
+    @Override
+    public Thread newThread(Runnable worker) {
+        return TimerService.factory.newThread(worker);
+    }
+}

@@ -1,0 +1,99 @@
+package kilim.timerservice;
+
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
+import kilim.Event;
+import kilim.EventSubscriber;
+
+/**
+ * A reusable deadline on the monotonic clock. Set it and pass it to {@link kilim.Scheduler#scheduleTimer}; once it is
+ * due, {@code es.onEvent(null, timedOut)} is called. One thread at a time may set, submit and cancel it.
+ */
+public class Timer implements Comparable<Timer> {
+    /** The type of {@link #timedOut}. */
+    public static final int TIMED_OUT = 3;
+    /** What a timer's subscriber is told. */
+    public static final Event timedOut = new Event(TIMED_OUT);
+
+    static final long UNSET = -1;
+    private static final AtomicIntegerFieldUpdater<Timer> FIRED =
+            AtomicIntegerFieldUpdater.newUpdater(Timer.class, "fired");
+    private static final long ORIGIN = System.nanoTime();
+    /** Over a century, and far from overflow. */
+    private static final long LONGEST_NANOS = Long.MAX_VALUE / 2;
+    private static final long NANOS_PER_MILLI = 1_000_000;
+
+    /** Who is told when the timer fires. */
+    public EventSubscriber es;
+
+    /** By {@link #now()}. It changes only while the timer is in no wheel. */
+    long deadline = UNSET;
+    /** The wheel that it was last put in. That wheel's monitor guards the links and the slot. */
+    TimerWheel wheel;
+    Timer previous;
+    Timer next;
+    short slot;
+    /** Set by the wheel as its last touch, so that the owner can then reuse the timer without the monitor. */
+    private volatile int fired;
+
+    /** Creates a timer that is not set. */
+    public Timer(EventSubscriber subscriber) {
+        es = subscriber;
+    }
+
+    /** Sets the deadline, in milliseconds from now. A pending timer must then be submitted again. */
+    public void setTimer(long millis) {
+        setTimer(millis, TimeUnit.MILLISECONDS);
+    }
+
+    /** As {@link #setTimer(long)}, in any unit. */
+    public void setTimer(long delay, TimeUnit unit) {
+        withdraw();
+        deadline = now() + Math.max(0, Math.min(unit.toNanos(delay), LONGEST_NANOS));
+    }
+
+    /** Stops the timer, and takes it out of its service at once. One that is firing may still be delivered. */
+    public void cancel() {
+        withdraw();
+        deadline = UNSET;
+    }
+
+    /** Says whether the timer is set and its deadline has passed. */
+    public boolean hasExpired() {
+        return deadline != UNSET && (wheel != null && hasFired() || now() >= deadline);
+    }
+
+    /** Returns the deadline by the wall clock, rounded up, or -1 if the timer is not set. */
+    public long getExecutionTime() {
+        long due = deadline;
+        return due == UNSET ? -1 : System.currentTimeMillis() + Math.floorDiv(due - now(), NANOS_PER_MILLI) + 1;
+    }
+
+    /** Orders timers by deadline. */
+    @Override
+    public int compareTo(Timer other) {
+        return Long.compare(deadline, other.deadline);
+    }
+
+    /** Nanoseconds since this class was loaded. */
+    static long now() {
+        return System.nanoTime() - ORIGIN;
+    }
+
+    final boolean hasFired() {
+        return fired != 0;
+    }
+
+    final void setFired(boolean value) {
+        FIRED.lazySet(this, value ? 1 : 0);
+    }
+
+    final void withdraw() {
+        if (wheel != null) {
+            if (!hasFired()) {
+                wheel.remove(this);
+            }
+            wheel = null;
+        }
+    }
+}
