@@ -1,0 +1,5 @@
+# The HTTP server beside Kilim's and the JDK's, under wrk.
+
+.PHONY: bench-http
+bench-http: weft-runtime.jar
+	@$(TEST_ENVIRONMENT) $(srcdir)/tests/bench/net/run
