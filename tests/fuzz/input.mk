@@ -1,0 +1,24 @@
+# make fuzz-jimage, make fuzz-archive [FUZZ_SECONDS=N]: libFuzzer on the command's readers, under ASan and UBSan.
+# They need clang and its runtime libraries. A corpus grows in tests/work/fuzz from run to run.
+
+input_fuzz_work = tests/work/fuzz
+input_fuzz_sources = $(wildcard $(srcdir)/support/*.c) \
+	$(patsubst %,$(srcdir)/analysis/input/%.c,file inflate jar jar_directory jimage layout manifest) \
+	$(patsubst %,$(srcdir)/weaver/command/%.c,argfile jar_writer writing)
+
+$(input_fuzz_work)/%.input-fuzzer: tests/fuzz/%.c $(input_fuzz_sources)
+	$(AM_V_at)$(MKDIR_P) $(input_fuzz_work)/$*
+	$(AM_V_CCLD)clang -std=c11 -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all $(AM_CPPFLAGS) \
+	    $(ZIP_CFLAGS) $(DEFLATE_CFLAGS) -o $@ $^ $(ZIP_LIBS) $(DEFLATE_LIBS)
+
+.PHONY: fuzz-jimage fuzz-archive archive-seeds
+archive-seeds:
+	@$(srcdir)/tests/fuzz/seed-archives $(input_fuzz_work)/archive
+
+fuzz-archive: archive-seeds
+fuzz-jimage fuzz-archive: fuzz-%: $(input_fuzz_work)/%.input-fuzzer
+	@TZ=UTC0 $< $(input_fuzz_work)/$* -max_total_time=$(or $(FUZZ_SECONDS),60) -max_len=4096 -timeout=10 \
+	    -artifact_prefix=$(input_fuzz_work)/$*- >$(input_fuzz_work)/$*.log 2>&1 || \
+	    { tail -n 40 $(input_fuzz_work)/$*.log; exit 1; }
+	@printf '| Fuzzer | Seconds | Executions | Faults |\n|---|---|---|---|\n'
+	@awk '/^Done/ { print "| $* | " $$5 " | " $$2 " | 0 |" }' $(input_fuzz_work)/$*.log
