@@ -46,7 +46,16 @@ struct class_summary {
     uint16_t interface_count, method_count, access, major_version;
     enum runtime woven_for; /* RUNTIME_NONE if it is not woven; a state class names the runtime that it fits */
     unsigned protocol_version;
-    bool may_pause; /* one of its own methods has a `text` and may turn out to be pausable */
+    bool may_pause; /* one of its own methods throws Pausable */
+};
+
+/* Where the weaver finds other classes. Both functions run on the job's thread and may unwind through it. */
+struct class_source {
+    /* The class with this internal name, or null if there is none. The summary outlives the weaver. */
+    const struct class_summary *(*find)(void *context, struct job *job, struct slice name);
+    /* Whether the runtime itself ships this state class ("kilim/S_O2I"), so that no output needs to hold it. */
+    bool (*runtime_has)(void *context, struct job *job, struct slice name);
+    void *context;
 };
 
 /* Reads a class file. The result is one block that does not point into `bytes`: free() it.

@@ -80,6 +80,18 @@ void *arena_copy(struct arena *arena, const void *items, size_t count, size_t si
     return count == 0 ? copy : memcpy(copy, items, count * size);
 }
 
+struct slice arena_join(struct arena *arena, const struct slice *parts, size_t count)
+{
+    size_t size = 0;
+    for (size_t i = 0; i < count; i++)
+        size += parts[i].size;
+    char *joined = arena_alloc_raw(arena, size, 1);
+    for (size_t i = 0, at = 0; i < count; at += parts[i++].size)
+        if (parts[i].size > 0)
+            memcpy(joined + at, parts[i].at, parts[i].size);
+    return (struct slice){joined, size};
+}
+
 char *arena_text(struct arena *arena, struct slice text)
 {
     char *copy = arena_alloc_raw(arena, text.size + 1, 1);

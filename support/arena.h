@@ -26,6 +26,12 @@ void *arena_alloc_raw(struct arena *arena, size_t count, size_t size);
 /* A copy of `count` objects. */
 void *arena_copy(struct arena *arena, const void *items, size_t count, size_t size);
 
+/* The slices, one after another. */
+#define SLICE_JOIN(arena, ...)                                                                                         \
+    arena_join((arena), (const struct slice[]){__VA_ARGS__},                                                           \
+               sizeof((const struct slice[]){__VA_ARGS__}) / sizeof(struct slice))
+struct slice arena_join(struct arena *arena, const struct slice *parts, size_t count);
+
 /* Terminated text. */
 char *arena_text(struct arena *arena, struct slice text);
 char *arena_format(struct arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);

@@ -5,15 +5,6 @@
 
 #include "analysis/summary.h"
 
-/* Where the weaver finds other classes. Both functions run on the job's thread and may unwind through it. */
-struct class_source {
-    /* The class with this internal name, or null if there is none. The summary outlives the weaver. */
-    const struct class_summary *(*find)(void *context, struct job *job, struct slice name);
-    /* Whether the runtime itself ships this state class ("kilim/S_O2I"), so that no output needs to hold it. */
-    bool (*runtime_has)(void *context, struct job *job, struct slice name);
-    void *context;
-};
-
 /* One thread's weaver. It remembers what `source` has answered, so make a new one if the answers may change. */
 struct weaver;
 

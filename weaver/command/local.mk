@@ -36,6 +36,6 @@ libweft_command_la_SOURCES = \
 	weaver/command/writing.h
 
 # It links no uninstalled shared library, so libtool makes the real program and no wrapper script.
-EXTRA_PROGRAMS += weft
+bin_PROGRAMS += weft
 weft_SOURCES = weaver/command/main.c
 weft_LDADD = libweft-command.la libweft-input.la libweft.la $(ZIP_LIBS) $(DEFLATE_LIBS) $(PCRE2_LIBS)

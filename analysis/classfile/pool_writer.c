@@ -1,0 +1,157 @@
+/* Adds to a constant pool and writes it out. A hash index over the entries' contents finds the equal ones. */
+#include "analysis/classfile/pool.h"
+
+enum { MAX_POOL_COUNT = 65535 };
+
+/* An entry without its tag, and for UTF-8 without its length. */
+static struct slice contents(const uint8_t *entry)
+{
+    size_t header = *entry == CONSTANT_UTF8 ? 3 : 1;
+    return (struct slice){(const char *)entry + header, pool_entry_size(entry) - header};
+}
+
+/* The place in the index that holds this entry, or the free one where it belongs. */
+static uint16_t *index_find(const struct pool *pool, unsigned tag, struct slice wanted)
+{
+    for (size_t at = slice_hash(wanted, tag);; at++) {
+        uint16_t *place = &pool->index[at & pool->index_mask];
+        if (*place == 0 || (*pool->entries[*place] == tag && slice_equals(contents(pool->entries[*place]), wanted)))
+            return place;
+    }
+}
+
+/* Makes room for more entries, and indexes those that there are. */
+static void grow(struct pool *pool)
+{
+    struct arena *arena = &pool->job->class_arena;
+    size_t places = 256;
+    while (places < (size_t)pool->count * 3)
+        places *= 2;
+    const uint8_t **entries = ARENA_NEW(arena, const uint8_t *, places / 2);
+    pool->index = ARENA_NEW(arena, uint16_t, places);
+    pool->index_mask = places - 1;
+    pool->capacity = (unsigned)(places / 2);
+    if (pool->entries)
+        memcpy(entries, pool->entries, pool->count * sizeof *entries);
+    pool->entries = entries;
+    for (unsigned i = 1; i < pool->count; i++)
+        if (entries[i])
+            *index_find(pool, *entries[i], contents(entries[i])) = (uint16_t)i;
+}
+
+static unsigned add(struct pool *pool, enum constant_tag tag, const void *bytes, size_t size)
+{
+    unsigned slots = tag == CONSTANT_LONG ? 2 : 1;
+    if (pool->count + slots > pool->capacity)
+        grow(pool);
+    uint16_t *place = index_find(pool, tag, (struct slice){bytes, size});
+    if (*place != 0)
+        return *place;
+    if (pool->count + slots > MAX_POOL_COUNT) {
+        struct place input = {pool->job->input, 0};
+        job_report(pool->job, SEVERITY_ERROR, input, "weaving would outgrow the constant pool's 65535 entries");
+        job_report(pool->job, SEVERITY_HELP, input, "move some of this class's methods to another class");
+        job_unwind(pool->job);
+    }
+    size_t header = tag == CONSTANT_UTF8 ? 3 : 1;
+    uint8_t *entry = arena_alloc_raw(&pool->job->class_arena, header + size, 1);
+    entry[0] = (uint8_t)tag;
+    if (tag == CONSTANT_UTF8)
+        store_u2(entry + 1, size);
+    memcpy(entry + header, bytes, size);
+    *place = (uint16_t)pool->count;
+    pool->entries[pool->count] = entry;
+    pool->count += slots;
+    return *place;
+}
+
+static unsigned add_pair(struct pool *pool, enum constant_tag tag, unsigned first, unsigned second)
+{
+    uint8_t bytes[4];
+    store_u2(bytes, first);
+    store_u2(bytes + 2, second);
+    return add(pool, tag, bytes, sizeof bytes);
+}
+
+void pool_init(struct pool *pool, struct job *job)
+{
+    *pool = (struct pool){.job = job, .count = 1, .read_count = 1};
+    grow(pool);
+}
+
+unsigned pool_add_utf8(struct pool *pool, struct slice text)
+{
+    if (text.size > UINT16_MAX)
+        job_fail(pool->job, "weaving would make a name or descriptor longer than 65535 bytes");
+    return add(pool, CONSTANT_UTF8, text.at, text.size);
+}
+
+unsigned pool_add_text(struct pool *pool, enum constant_tag tag, struct slice text)
+{
+    uint8_t bytes[2];
+    store_u2(bytes, pool_add_utf8(pool, text));
+    return add(pool, tag, bytes, sizeof bytes);
+}
+
+unsigned pool_add_integer(struct pool *pool, uint32_t value)
+{
+    return add_pair(pool, CONSTANT_INTEGER, value >> 16, value & 0xffff);
+}
+
+unsigned pool_add_long(struct pool *pool, uint64_t value)
+{
+    uint8_t bytes[8];
+    store_u4(bytes, (uint32_t)(value >> 32));
+    store_u4(bytes + 4, (uint32_t)value);
+    return add(pool, CONSTANT_LONG, bytes, sizeof bytes);
+}
+
+unsigned pool_add_member(struct pool *pool, struct member_ref ref)
+{
+    unsigned owner = pool_add_text(pool, CONSTANT_CLASS, ref.owner);
+    unsigned name = pool_add_utf8(pool, ref.name);
+    unsigned descriptor = pool_add_utf8(pool, ref.descriptor);
+    return add_pair(pool, ref.tag, owner, add_pair(pool, CONSTANT_NAME_AND_TYPE, name, descriptor));
+}
+
+unsigned pool_add_static_member(struct pool *pool, const struct member_ref *ref)
+{
+    for (size_t i = 0; i < pool->memos.count; i++)
+        if (pool->memos.items[i].ref == ref)
+            return pool->memos.items[i].index;
+    unsigned index = pool_add_member(pool, *ref);
+    *LIST_ADD(&pool->job->class_arena, pool->memos) = (struct pool_memo){ref, index};
+    return index;
+}
+
+unsigned pool_add_handle(struct pool *pool, enum handle_kind kind, unsigned method)
+{
+    uint8_t bytes[3] = {(uint8_t)kind};
+    store_u2(bytes + 1, method);
+    return add(pool, CONSTANT_METHOD_HANDLE, bytes, sizeof bytes);
+}
+
+void pool_redirect_call_site(struct pool *pool, unsigned index, unsigned bootstrap)
+{
+    *LIST_ADD(&pool->job->class_arena, pool->redirects) = (struct pool_redirect){index, bootstrap};
+}
+
+bool pool_is_full(const struct pool *pool)
+{
+    return pool->count >= MAX_POOL_COUNT;
+}
+
+void pool_write(const struct pool *pool, struct buffer *out)
+{
+    buffer_u2(out, pool->count);
+    size_t start = out->size;
+    buffer_append(out, pool->bytes);
+    for (size_t i = 0; i < pool->redirects.count; i++) {
+        const struct pool_redirect *redirect = &pool->redirects.items[i];
+        size_t offset = (size_t)((const char *)pool->entries[redirect->index] - pool->bytes.at);
+        store_u2(out->bytes + start + offset + 1, redirect->bootstrap);
+    }
+    for (unsigned i = pool->read_count; i < pool->count; i++)
+        if (pool->entries[i])
+            buffer_append(out, (struct slice){(const char *)pool->entries[i], pool_entry_size(pool->entries[i])});
+}

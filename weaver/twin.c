@@ -1,0 +1,72 @@
+/* Takes one pausable method through the pipeline: analyse, plan, emit. */
+#include "analysis/convention.h"
+#include "analysis/wording.h"
+#include "weaver/emitter.h"
+
+/* HotSpot interprets a longer method for ever. */
+enum { HUGE_METHOD_LIMIT = 8000 };
+
+unsigned twin_index(struct class_weaver *weaver, unsigned plain)
+{
+    bool is_cached = plain < weaver->pool->read_count;
+    if (is_cached && weaver->twin_indexes[plain] != 0)
+        return weaver->twin_indexes[plain];
+    struct member_ref ref = pool_member(weaver->pool, plain);
+    ref.descriptor = descriptor_to_twin(&weaver->job->method_arena, ref.descriptor);
+    unsigned twin = pool_add_member(weaver->pool, ref);
+    if (is_cached)
+        weaver->twin_indexes[plain] = twin;
+    return twin;
+}
+
+/* False if the twin does not fit in a class file. */
+static bool check_size(const struct emitter *emitter, const struct method_source *source)
+{
+    const struct survey *survey = emitter->weaver->survey;
+    struct job *job = survey->job;
+    size_t before = emitter->flow->code.bytes.size;
+    size_t after = emitter->out.code.size;
+    bool fits = !emitter_is_too_large(emitter);
+    if (fits && (before > HUGE_METHOD_LIMIT || after <= HUGE_METHOD_LIMIT))
+        return true;
+    struct place place = survey_place(survey, source->surveyed, 0);
+    const char *subject = survey_subject(survey, source->surveyed);
+    if (fits)
+        job_report(job, SEVERITY_WARNING, place, "%s grows to %zu bytes, and HotSpot compiles no method over %d",
+                   subject, after, HUGE_METHOD_LIMIT);
+    else
+        job_report(job, SEVERITY_ERROR, place, "%s would outgrow a method's limit of 65535 bytes, slots or handlers",
+                   subject);
+    job_report(job, SEVERITY_NOTE, place, "it has %zu bytes of code and %zu pausing calls", before,
+               emitter->plan->sites.count);
+    job_report(job, SEVERITY_HELP, place, "move some of its pausing calls to other methods");
+    return fits;
+}
+
+void add_twin(struct class_weaver *weaver, const struct method_source *source)
+{
+    const struct member *plain = &source->method;
+    struct flow flow;
+    struct plan plan;
+    struct emitter emitter;
+    flow_analyse(&flow, weaver->survey->hierarchy, &weaver->types, weaver->file, plain);
+    if (!plan_make(&plan, weaver, &flow, source))
+        return;
+    emit_twin_code(&emitter, weaver, &flow, &plan);
+    if (!check_size(&emitter, source))
+        return;
+
+    /* Annotations and the generic signature stay on the plain form, where reflection expects them. */
+    struct member twin = {.access = plain->access & ~(unsigned)ACC_VARARGS, .name = plain->name};
+    twin.descriptor =
+        pool_add_utf8(weaver->pool, descriptor_to_twin(flow.arena, pool_utf8(weaver->pool, plain->descriptor)));
+    struct attributes tables = relocate_code_attributes(&emitter);
+    attributes_add(&twin.attributes, weaver->pool, SLICE("Code"),
+                   assembler_finish(&emitter.out, &twin, weaver->this_type, &tables));
+    const struct attribute *exceptions = attributes_find(&plain->attributes, weaver->pool, SLICE("Exceptions"));
+    if (exceptions && !(plain->access & (ACC_PRIVATE | ACC_SYNTHETIC)))
+        *LIST_ADD(&weaver->job->class_arena, twin.attributes) = *exceptions;
+    *LIST_ADD(&weaver->job->class_arena, weaver->file->methods) = twin;
+    weaver->method_count++;
+    weaver->site_count += (unsigned)plan.sites.count;
+}

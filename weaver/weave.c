@@ -1,0 +1,175 @@
+#include "weaver/weave.h"
+
+#include <stdlib.h>
+
+#include "analysis/convention.h"
+#include "analysis/wording.h"
+#include "weaver/class_weaver.h"
+#include "weaver/protocol.h"
+
+struct weaver {
+    struct hierarchy hierarchy;
+    struct state_registry registry;
+};
+
+/* The arguments and results of an entry point, on their way through job_try(). */
+struct request {
+    struct weaver *weaver;
+    const struct class_summary *summary;
+    struct slice input;
+    struct weave_result *result;
+    struct explanation *explanation;
+    struct generated_class *state_class;
+};
+
+struct twin_request {
+    struct class_weaver *weaver;
+    struct method_source source;
+};
+
+struct weaver *weaver_new(struct job *job, struct class_source source, enum runtime runtime)
+{
+    struct weaver *weaver = malloc(sizeof *weaver);
+    if (runtime == RUNTIME_NONE)
+        runtime = RUNTIME_WEFT;
+    if (weaver)
+        *weaver = (struct weaver){.hierarchy = {.job = job, .source = source, .runtime = runtime},
+                                  .registry = {.source = source, .runtime = runtime}};
+    return weaver;
+}
+
+void weaver_free(struct weaver *weaver)
+{
+    if (!weaver)
+        return;
+    hierarchy_release(&weaver->hierarchy);
+    state_registry_release(&weaver->registry);
+    free(weaver);
+}
+
+static void twin_step(struct job *job, void *context)
+{
+    const struct twin_request *request = context;
+    arena_reset(&job->method_arena);
+    add_twin(request->weaver, &request->source);
+}
+
+/* Each method has a trap of its own, so that one run reports them all. */
+static void add_twins(struct class_weaver *weaver)
+{
+    const struct survey *survey = weaver->survey;
+    for (size_t i = 0; i < survey->summary->method_count; i++) {
+        if (!survey->methods[i].is_woven)
+            continue;
+        struct twin_request request = {weaver, {.method = weaver->file->methods.items[i], .surveyed = i}};
+        if (!job_try(weaver->job, twin_step, &request) &&
+            (weaver->job->out_of_memory.message || pool_is_full(weaver->pool)))
+            job_unwind(weaver->job);
+    }
+}
+
+static void settle_plain_forms(struct class_weaver *weaver)
+{
+    const struct survey *survey = weaver->survey;
+    struct members *methods = &weaver->file->methods;
+    size_t kept = 0;
+    for (size_t i = 0; i < methods->count; i++) {
+        bool is_woven = i < survey->summary->method_count && survey->methods[i].is_woven;
+        if (is_woven && survey->methods[i].plain_form == PLAIN_FORM_THROWS) {
+            arena_reset(&weaver->job->method_arena);
+            make_plain_form_throw(weaver, &methods->items[i]);
+        }
+        if (!is_woven || survey->methods[i].plain_form != PLAIN_FORM_IS_GONE)
+            methods->items[kept++] = methods->items[i];
+    }
+    methods->count = kept;
+}
+
+static void refuse_newer_class(struct job *job, const struct class_summary *summary)
+{
+    struct place place = wording_place(job, summary, 0);
+    job_report(job, SEVERITY_ERROR, place, "'%s' needs weaving, but has class-file version %u",
+               wording_full_class(job, summary->name), summary->major_version);
+    job_report(job, SEVERITY_NOTE, place, "this release weaves versions %d to %d", VERSION_OLDEST, VERSION_NEWEST);
+    job_report(job, SEVERITY_HELP, place, "compile with '--release %d' or lower, or upgrade Weft", VERSION_NEWEST - 44);
+    job_unwind(job);
+}
+
+static void weave_step(struct job *job, void *context)
+{
+    const struct request *request = context;
+    struct hierarchy *hierarchy = &request->weaver->hierarchy;
+    struct class_file file;
+    struct survey survey;
+    class_file_read(&file, job, request->input);
+    if (file.methods.count != request->summary->method_count || !slice_equals(file.name, request->summary->name))
+        job_fail(job, "the class changed while it was being woven");
+    if (!survey_class(&survey, hierarchy, request->summary, &file))
+        return;
+    if (file.major_version > VERSION_NEWEST)
+        refuse_newer_class(job, request->summary);
+
+    struct class_weaver weaver = {
+        .job = job,
+        .file = &file,
+        .pool = &file.pool,
+        .survey = &survey,
+        .protocol = hierarchy->runtime == RUNTIME_KILIM ? &KILIM_PROTOCOL : &WEFT_PROTOCOL,
+        .registry = &request->weaver->registry,
+        .twin_indexes = ARENA_NEW(&job->class_arena, unsigned, file.pool.read_count),
+        .explanation = request->explanation,
+    };
+    type_table_init(&weaver.types, &file.pool);
+    weaver.this_type = type_of_class_constant(&weaver.types, file.this_class);
+    pin_serial_version(&weaver);
+    add_twins(&weaver);
+    if (job->error_count > 0)
+        return;
+    for (size_t i = 0; i < survey.forwarders.count; i++)
+        add_forwarder(&weaver, &survey.forwarders.items[i]);
+    rewrite_lambdas(&weaver);
+    settle_plain_forms(&weaver);
+    add_constant_field(&file, ACC_PUBLIC, SLICE(WOVEN_FIELD), SLICE("Z"), pool_add_integer(&file.pool, 1));
+    mark_protocol(&file, hierarchy->runtime);
+    struct slice bytes = class_file_write(&file);
+    if (job->error_count == 0)
+        *request->result = (struct weave_result){bytes, weaver.generated.items, weaver.generated.count,
+                                                 weaver.method_count, weaver.site_count};
+}
+
+bool weave_class(struct weaver *weaver, const struct class_summary *summary, struct slice bytes,
+                 struct weave_result *result, struct explanation *explanation)
+{
+    struct job *job = weaver->hierarchy.job;
+    struct request request = {weaver, summary, bytes, result, explanation, NULL};
+    *result = (struct weave_result){0};
+    return job_try(job, weave_step, &request) && job->error_count == 0;
+}
+
+static void warn_step(struct job *job, void *context)
+{
+    const struct request *request = context;
+    (void)job;
+    warn_of_bypassed_overrides(&request->weaver->hierarchy, request->summary);
+}
+
+void weave_warn_if_bypassed(struct weaver *weaver, const struct class_summary *summary)
+{
+    job_try(weaver->hierarchy.job, warn_step, &(struct request){.weaver = weaver, .summary = summary});
+}
+
+static void state_class_step(struct job *job, void *context)
+{
+    const struct request *request = context;
+    struct state_shape shape;
+    if (!state_shape_parse(&shape, &job->class_arena, request->input))
+        job_fail(job, "'%s' is no state class: count the fields in the order O, I, L, D, F, as in O2I",
+                 wording_text(job, request->input));
+    *request->state_class = state_class_shared(&request->weaver->registry, job, &shape);
+}
+
+bool weave_state_class(struct weaver *weaver, struct slice shape, struct generated_class *result)
+{
+    return job_try(weaver->hierarchy.job, state_class_step,
+                   &(struct request){.weaver = weaver, .input = shape, .state_class = result});
+}
