@@ -1,5 +1,7 @@
 #include "analysis/input/jar.h"
 
+#include <errno.h>
+
 #include "analysis/input/file.h"
 #include "analysis/input/inflate.h"
 
@@ -43,8 +45,11 @@ zip_t *jar_open_source(struct job *job, const struct jar *jar, zip_source_t *sou
         job_out_of_memory(job);
     zip_error_t error;
     zip_error_init(&error);
+    errno = 0;
     zip_t *zip = zip_open_from_source(source, flags, &error);
     if (!zip) {
+        if (errno == ENOMEM) /* which libzip may have taken for a fault in the archive */
+            zip_error_set(&error, ZIP_ER_MEMORY, 0);
         zip_source_free(source);
         jar_fail(job, jar->path, "read the jar", error);
     }

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "analysis/input/folder.h"
 #include "analysis/input/limits.h"
 
 static bool holds(struct job *job, const struct destination *destination, struct slice bytes)
@@ -30,7 +31,7 @@ void folder_output_put_state_class(struct job *job, struct staging *staging, con
 
 struct old_copy {
     struct slice bytes;
-    bool is_woven;
+    enum runtime woven_for;
 };
 
 static void examine_copy(struct job *job, void *context)
@@ -38,12 +39,12 @@ static void examine_copy(struct job *job, void *context)
     static const struct origin nowhere = {.path = ""};
     struct old_copy *copy = context;
     struct class_summary *summary = summary_read(job, copy->bytes, &nowhere);
-    copy->is_woven = summary->woven_for != RUNTIME_NONE;
+    copy->woven_for = summary->woven_for;
     free(summary);
 }
 
 /* A file that is no class is no copy of ours either, and no error. So it is read in a job of its own. */
-static bool is_woven(struct job *job, struct slice bytes)
+static enum runtime woven_for(struct job *job, struct slice bytes)
 {
     struct old_copy copy = {.bytes = bytes};
     struct job aside;
@@ -53,7 +54,7 @@ static bool is_woven(struct job *job, struct slice bytes)
     job_release(&aside);
     if (lacked_memory)
         job_out_of_memory(job);
-    return copy.is_woven;
+    return copy.woven_for;
 }
 
 void folder_output_withdraw(struct job *job, struct staging *staging, const struct input_class *item)
@@ -63,6 +64,36 @@ void folder_output_withdraw(struct job *job, struct staging *staging, const stru
     struct destination destination = staging_look(job, staging, item->destination, NULL);
     struct slice old;
     if (destination.exists && file_read(job, destination.path, LIMIT_CLASS_MIB, &old) &&
-        !slice_equals(old, input_class_bytes(job, item)) && is_woven(job, old))
+        !slice_equals(old, input_class_bytes(job, item)) && woven_for(job, old) != RUNTIME_NONE)
         staging_add(job, staging, &destination, CHANGE_REMOVE);
+}
+
+static bool is_staged(const struct staging *staging, const char *path)
+{
+    const struct change *change = staging->changes;
+    while (change && strcmp(change->inner, path) != 0)
+        change = change->next;
+    return change != NULL;
+}
+
+void folder_output_withdraw_state_classes(struct job *job, struct staging *staging, enum runtime runtime)
+{
+    const char *folder = path_join(&job->class_arena, staging->folder, SLICE("kilim"));
+    struct stat status;
+    if (stat(folder, &status) != 0 || !S_ISDIR(status.st_mode))
+        return;
+    folder_listing entries = folder_list(job, &job->class_arena, folder);
+    for (size_t i = 0; i < entries.count; i++) {
+        struct slice name = slice_of(entries.items[i].name);
+        struct slice old;
+        if (!slice_starts_with(name, SLICE("S_")) || !layout_is_class_file(name) ||
+            !file_read(job, path_join(&job->class_arena, folder, name), LIMIT_CLASS_MIB, &old))
+            continue;
+        enum runtime fitting = woven_for(job, old);
+        const char *path = path_join(&job->class_arena, "kilim", name);
+        if (fitting != RUNTIME_NONE && fitting != runtime && !is_staged(staging, path)) {
+            struct destination destination = staging_look(job, staging, path, NULL);
+            staging_add(job, staging, &destination, CHANGE_REMOVE);
+        }
+    }
 }

@@ -14,4 +14,8 @@ void folder_output_put_state_class(struct job *job, struct staging *staging, con
 /* For a class that stays as it is: stages the removal of an earlier run's woven copy, which would shadow it. */
 void folder_output_withdraw(struct job *job, struct staging *staging, const struct input_class *item);
 
+/* Stages the removal of state classes that an earlier run made for another runtime, and that would shadow this one's.
+ * Call it last, with no other thread running. */
+void folder_output_withdraw_state_classes(struct job *job, struct staging *staging, enum runtime runtime);
+
 #endif

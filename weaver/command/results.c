@@ -65,6 +65,14 @@ static void warn_if_signed(struct job *job, const struct run *run, const struct 
     }
 }
 
+static bool has_separate_output(const struct run *run)
+{
+    for (size_t i = 0; i < run->inputs.count; i++)
+        if (run->inputs.items[i].is_output)
+            return false;
+    return run->inputs.count > 0;
+}
+
 void run_write(struct job *job, struct run *run)
 {
     state_list states = gather_states(job, run);
@@ -80,6 +88,8 @@ void run_write(struct job *job, struct run *run)
     for (size_t i = 0; i < states.count && !run->options.jar; i++)
         folder_output_put_state_class(job, &run->staging, states.items[i].path, states.items[i].bytes,
                                       run->options.force);
+    if (!run->options.jar && has_separate_output(run))
+        folder_output_withdraw_state_classes(job, &run->staging, run->lookup.runtime);
     staging_commit(job, &run->staging, &run->console, run->worker_count);
 }
 
