@@ -28,7 +28,8 @@ char *jar_describe(struct arena *arena, const struct jar *jar, struct slice name
 
 void jar_fail(struct job *job, const char *path, const char *action, zip_error_t error)
 {
-    if (zip_error_code_zip(&error) == ZIP_ER_MEMORY)
+    /* Where libzip fails and records no cause, an allocation has failed. */
+    if (zip_error_code_zip(&error) == ZIP_ER_MEMORY || zip_error_code_zip(&error) == ZIP_ER_OK)
         job_out_of_memory(job);
     if (zip_error_system_type(&error) == ZIP_ET_SYS && zip_error_code_system(&error) != 0)
         file_fail_errno(job, path, action, zip_error_code_system(&error));
