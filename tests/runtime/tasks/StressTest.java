@@ -1,0 +1,16 @@
+package tasks;
+
+import static org.junit.Assert.assertTrue;
+
+import org.junit.Test;
+
+/** The short form of {@code make stress-tasks}. */
+public class StressTest {
+    @Test(timeout = 300_000)
+    public void losesAndRepeatsNothing() {
+        Stress stress = new Stress(1);
+        stress.run(1_000_000);
+        assertTrue("no wait was cancelled", stress.cancellations.sum() > 0);
+        assertTrue("no wait timed out", stress.timeouts.sum() > 0);
+    }
+}

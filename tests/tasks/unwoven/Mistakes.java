@@ -1,0 +1,82 @@
+import java.io.IOException;
+import kilim.Continuation;
+import kilim.Fiber;
+import kilim.Generator;
+import kilim.Mailbox;
+import kilim.Pausable;
+import kilim.Task;
+
+/** Each argument names one way to run code that was not woven. The classes named Skipped... are left unwoven. */
+public final class Mistakes {
+    public static void main(String[] args) throws Exception {
+        switch (args[0]) {
+        case "task":
+            report(new SkippedTask());
+            break;
+        case "spawn":
+            report(new SkippedSpawn());
+            break;
+        case "plain":
+            report(new SkippedPlainTask());
+            break;
+        case "generator":
+            new SkippedGenerator().hasNext();
+            break;
+        case "subclass":
+            new SkippedSubclass().run();
+            break;
+        case "call":
+            SkippedCaller.call();
+            break;
+        case "reflection":
+            Fiber.class.getMethod("yield").invoke(null);
+            break;
+        default:
+            new WovenBase().run();
+        }
+    }
+
+    private static void report(Task<?> task) {
+        System.out.println("result: " + task.start().joinb().result);
+    }
+
+    static class WovenBase extends Continuation {
+        @Override
+        public void execute() throws Pausable {
+            Fiber.yield();
+        }
+    }
+
+    static class SkippedSubclass extends WovenBase {
+        @Override
+        public void execute() throws Pausable {}
+    }
+
+    static class SkippedTask extends Task<Object> {
+        @Override
+        public void execute() throws Pausable {}
+    }
+
+    static class SkippedSpawn extends Task.Spawn<Object> {
+        @Override
+        public void execute() throws Pausable {}
+    }
+
+    static class SkippedPlainTask extends Task<Object> {
+        @Override
+        public void execute() throws IOException {
+            throw new IOException("it ran");
+        }
+    }
+
+    static class SkippedGenerator extends Generator<Object> {
+        @Override
+        public void execute() throws Pausable {}
+    }
+
+    static class SkippedCaller {
+        static void call() throws Exception {
+            new Mailbox<String>().get();
+        }
+    }
+}
