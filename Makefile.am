@@ -29,6 +29,7 @@ include weaver/command/local.mk
 include analysis/input/local.mk
 include runtime-java/runtime.mk
 include tests/bench/net/local.mk
+include tests/tasks/local.mk
 include tests/local.mk
 include tests/faults/local.mk
 include tests/fuzz/input.mk

@@ -1,0 +1,14 @@
+# The long checks of tasks, and their benchmark.
+
+STRESS_MESSAGES = 100000000
+STRESS_SEED = 1
+
+.PHONY: bench-tasks stress-tasks jcstress
+bench-tasks: weft-runtime.jar
+	@$(TEST_ENVIRONMENT) $(srcdir)/tests/bench/tasks/run
+
+stress-tasks: tests/work/runtime.stamp
+	@$(JAVA) -cp tests/work/runtime:weft-runtime.jar:$(JUNIT_CLASSPATH) tasks.Stress $(STRESS_MESSAGES) $(STRESS_SEED)
+
+jcstress: weft-runtime.jar
+	@$(TEST_ENVIRONMENT) $(srcdir)/tests/tasks/handshake/run $(JCSTRESS_FLAGS)
