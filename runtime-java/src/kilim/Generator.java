@@ -64,7 +64,7 @@ public class Generator<T> extends Continuation implements Iterator<T>, Iterable<
     }
 
     /** The woven form of {@link #yield(Object)}. */
-    public void yield(T value, Fiber fiber) {
+    public void yield(T value, Fiber fiber) throws Pausable {
         if (!fiber.inTransit()) {
             element = value;
             ready = true;

@@ -247,7 +247,7 @@ public abstract class Task<T> extends Handshake implements Runnable, EventSubscr
     }
 
     /** The woven form of {@link #getCurrentTask()}. */
-    public static Task getCurrentTask(Fiber fiber) {
+    public static Task getCurrentTask(Fiber fiber) throws Pausable {
         return fiber.task;
     }
 
@@ -267,7 +267,7 @@ public abstract class Task<T> extends Handshake implements Runnable, EventSubscr
     }
 
     /** The woven form of {@link #sleep(long)}. */
-    public static void sleep(long millis, Fiber fiber) {
+    public static void sleep(long millis, Fiber fiber) throws Pausable {
         Pauses.sleep(TimeUnit.MILLISECONDS.toNanos(millis), fiber);
     }
 
