@@ -1,8 +1,6 @@
 package kilim;
 
-import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.MethodType;
+import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.Arrays;
 
@@ -39,11 +37,23 @@ final class Overrides {
     static void executePlain(Fiber.Worker worker) {
         check(worker);
         if (KINDS.get(worker.getClass()) == Kind.PLAIN.ordinal()) {
-            try {
-                PlainCall.EXECUTE.invokeExact(worker);
-            } catch (Throwable failure) {
-                throw Overrides.<RuntimeException>rethrow(failure);
-            }
+            callPlain(Fiber.Worker.class, "execute", worker);
+        }
+    }
+
+    /**
+     * Calls the plain form of an interface's method, whose parameters erase to {@code Object}. Only code that was not
+     * woven comes here, and a twin may not make the call directly.
+     */
+    static Object callPlain(Class<?> type, String name, Object receiver, Object... arguments) {
+        Class<?>[] parameters = new Class<?>[ arguments.length ];
+        Arrays.fill(parameters, Object.class);
+        try {
+            return type.getMethod(name, parameters).invoke(receiver, arguments);
+        } catch (InvocationTargetException failure) {
+            throw Overrides.<RuntimeException>rethrow(failure.getCause());
+        } catch (ReflectiveOperationException impossible) {
+            throw new AssertionError(impossible);
         }
     }
 
@@ -73,20 +83,6 @@ final class Overrides {
             return type.getMethod("execute", parameters);
         } catch (NoSuchMethodException impossible) {
             throw new AssertionError(impossible);
-        }
-    }
-
-    /** A twin may not call a pausable method directly. Method handles start slowly, so this loads on first use. */
-    private static final class PlainCall {
-        static final MethodHandle EXECUTE = find();
-
-        private static MethodHandle find() {
-            try {
-                return MethodHandles.lookup().findVirtual(
-                        Fiber.Worker.class, "execute", MethodType.methodType(void.class));
-            } catch (ReflectiveOperationException impossible) {
-                throw new AssertionError(impossible);
-            }
         }
     }
 }

@@ -18,12 +18,23 @@ public class Pausable extends Exception {
     public interface Spawn<T> {
         /** Computes the result. */
         T execute() throws Pausable, Exception;
+
+        /** The woven form, for driving a fiber by hand. The weaver overrides it. */
+        @SuppressWarnings("unchecked")
+        default T execute(Fiber fiber) throws Pausable, Exception {
+            return (T) Overrides.callPlain(Spawn.class, "execute", this);
+        }
     }
 
     /** A pausable action. */
     public interface Fork {
         /** Performs the action. */
         void execute() throws Pausable, Exception;
+
+        /** The woven form, for driving a fiber by hand. The weaver overrides it. */
+        default void execute(Fiber fiber) throws Pausable, Exception {
+            Overrides.callPlain(Fork.class, "execute", this);
+        }
     }
 
     /**
@@ -34,6 +45,11 @@ public class Pausable extends Exception {
     public interface Fork1<A> {
         /** Performs the action on {@code argument}. */
         void execute(A argument) throws Pausable, Exception;
+
+        /** The woven form, for driving a fiber by hand. The weaver overrides it. */
+        default void execute(A argument, Fiber fiber) throws Pausable, Exception {
+            Overrides.callPlain(Fork1.class, "execute", this, argument);
+        }
     }
 
     /**
@@ -46,6 +62,12 @@ public class Pausable extends Exception {
     public interface Pfun<X, Y, E extends Throwable> {
         /** Returns the function's value at {@code argument}. */
         Y apply(X argument) throws Pausable, E;
+
+        /** The woven form, for driving a fiber by hand. The weaver overrides it. */
+        @SuppressWarnings("unchecked")
+        default Y apply(X argument, Fiber fiber) throws Pausable, E {
+            return (Y) Overrides.callPlain(Pfun.class, "apply", this, argument);
+        }
     }
 
     /**
@@ -57,6 +79,11 @@ public class Pausable extends Exception {
     public interface Psumer<X, E extends Throwable> {
         /** Consumes {@code argument}. */
         void apply(X argument) throws Pausable, E;
+
+        /** The woven form, for driving a fiber by hand. The weaver overrides it. */
+        default void apply(X argument, Fiber fiber) throws Pausable, E {
+            Overrides.callPlain(Psumer.class, "apply", this, argument);
+        }
     }
 
     /** Returns {@code first(value)}. */

@@ -129,7 +129,7 @@ public class ContinuationTest extends TaskTestBase {
 
     @Test
     public void catchesUnderAFiberDrivenByHand() throws Exception {
-        Continuation worker = continuation(() -> seen.add(catchAtDepth(3)));
+        Pausable.Fork worker = () -> seen.add(catchAtDepth(3));
         Fiber fiber = new Fiber(null);
         int pauses = -1;
         do {

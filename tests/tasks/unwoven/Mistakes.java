@@ -28,6 +28,9 @@ public final class Mistakes {
         case "call":
             SkippedCaller.call();
             break;
+        case "lambda":
+            report(new Task.Fork(SkippedCaller.LAMBDA));
+            break;
         case "reflection":
             Fiber.class.getMethod("yield").invoke(null);
             break;
@@ -43,6 +46,7 @@ public final class Mistakes {
     static class WovenBase extends Continuation {
         @Override
         public void execute() throws Pausable {
+            Fiber.yield();
             Fiber.yield();
         }
     }
@@ -75,6 +79,8 @@ public final class Mistakes {
     }
 
     static class SkippedCaller {
+        static final Pausable.Fork LAMBDA = () -> Task.sleep(1);
+
         static void call() throws Exception {
             new Mailbox<String>().get();
         }
