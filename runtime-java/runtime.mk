@@ -6,6 +6,7 @@ runtime_shapes = $(srcdir)/runtime-java/state-shapes.txt
 runtime_work = runtime-java/work
 PACK_JAR = $(srcdir)/scripts/pack-jar
 
+noinst_DATA += weft-runtime.jar
 CLEANFILES += weft-runtime.jar weft-runtime-sources.jar weft-runtime-javadoc.jar
 CLEAN_FOLDERS += $(runtime_work)
 
@@ -42,5 +43,3 @@ weft-runtime-javadoc.jar: $(runtime_sources)
 	$(AM_V_GEN)$(JAVADOC) $(JAVA_RELEASE) -quiet -notimestamp -encoding UTF-8 -Xdoclint:all,-missing \
 	    -windowtitle 'Weft $(VERSION)' -d $(runtime_work)/javadoc $(runtime_sources)
 	$(AM_V_at)$(PACK_JAR) $@ $(runtime_work)/javadoc
-
-all-local: $(if $(and $(bin_PROGRAMS),$(wildcard $(srcdir)/weaver/weave.c)),weft-runtime.jar)

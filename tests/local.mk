@@ -30,9 +30,26 @@ tests/work/runtime.stamp: $(junit_sources) $(sort $(dir $(junit_sources))) weft-
 	$(AM_V_at)./weft -q -cp weft-runtime.jar:$(JUNIT_CLASSPATH) -d tests/work/runtime tests/work/runtime
 	$(AM_V_at)touch $@
 
+# The harness of the weaver's tests, and the package that their programs call. Each test weaves the latter itself.
+harness_sources := $(call files_under,tests/harness,*.java)
+harness_jars = asm asm-tree asm-analysis eclipse-jdt-core jasmin-sable
+harness_users = tests/programs/% tests/random/% tests/weaving/%
+tests/work/harness.stamp: $(harness_sources) $(runtime_work)/plain.stamp
+	$(AM_V_at)rm -rf tests/work/harness tests/work/probe && $(MKDIR_P) tests/work/harness tests/work/probe
+	$(AM_V_GEN)$(JAVAC) $(JAVAC_FLAGS) -Xlint:-path -d tests/work/harness $(harness_sources) \
+	    -cp "$(runtime_work)/plain$$(printf ':$(SYSTEM_JARS)/%s.jar' $(harness_jars))"
+	$(AM_V_at)mv tests/work/harness/probe tests/work/probe
+	$(AM_V_at)touch $@
+
+# make check-random [PROGRAMS=20000] [SEED=0]
+.PHONY: check-random
+check-random: weft-runtime.jar tests/work/harness.stamp
+	@$(TEST_ENVIRONMENT) PROGRAMS=$(or $(PROGRAMS),20000) $(srcdir)/tests/random/random.test
+
 # check-only leaves out the rest of the build, for a quick turn on one suite.
 .PHONY: check-only
-check-only: $(chosen_suites) $(if $(filter %.java,$(chosen_tests)),tests/work/runtime.stamp)
+check-only: $(chosen_suites) $(if $(filter %.java,$(chosen_tests)),tests/work/runtime.stamp) \
+		$(if $(filter $(harness_users),$(chosen_tests)),weft-runtime.jar tests/work/harness.stamp)
 	@$(TEST_ENVIRONMENT) $(srcdir)/tests/run $(chosen_tests)
 
 check-local: $(check_PROGRAMS) $(check_DATA)

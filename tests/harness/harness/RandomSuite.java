@@ -1,0 +1,136 @@
+package harness;
+
+import harness.random.ProgramWriter;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Compares random programs, woven for each runtime, with their unwoven selves.
+ * The arguments are the first seed, the number of programs, and the compilers, which take batches in turn.
+ * A program depends only on its seed and its compiler's level. A batch with a failure stays on disk.
+ */
+public final class RandomSuite {
+    private static final int BATCH_SIZE = 50;
+
+    private final List<Protocol> protocols = Protocol.all();
+    private final Tally tally = new Tally();
+    private final Map<String, Row> rows = new LinkedHashMap<>();
+
+    private static final class Row {
+        int programs;
+        int miscompiled;
+        long probes;
+        int failed;
+    }
+
+    private RandomSuite() throws IOException {}
+
+    public static void main(String[] arguments) throws Exception {
+        RandomSuite suite = new RandomSuite();
+        int first = Integer.parseInt(arguments[0]);
+        int end = first + Integer.parseInt(arguments[1]);
+        for (int seed = first, batch = 0; seed < end; seed += BATCH_SIZE, batch++) {
+            Compiler compiler = new Compiler(arguments[2 + batch % (arguments.length - 2)]);
+            suite.runBatch(compiler, seed, Math.min(end, seed + BATCH_SIZE));
+        }
+        System.out.println("| Compiler | Programs | Miscompiled | Pause points passed | Failures |");
+        System.out.println("|---|---|---|---|---|");
+        suite.rows.forEach((name, row) -> {
+            System.out.printf(
+                    "| %s | %d | %d | %d | %d |%n", name, row.programs, row.miscompiled, row.probes, row.failed);
+        });
+        if (suite.rows.values().stream().anyMatch(row -> row.miscompiled > row.programs / 4)) {
+            System.out.println("FAIL: too many programs were lost to faults of the compiler");
+            suite.tally.failed++;
+        }
+        suite.tally.exit();
+    }
+
+    private void runBatch(Compiler compiler, int first, int end) throws Exception {
+        Path work = Paths.get(compiler.name + "-from-" + first);
+        Path classes = work.resolve("classes");
+        List<String> names = new ArrayList<>();
+        List<Path> sources = new ArrayList<>();
+        for (int seed = first; seed < end; seed++) {
+            String name = "Random" + seed;
+            names.add(name);
+            sources.add(
+                    Folders.write(work.resolve(name + ".java"), new ProgramWriter(seed, compiler.level).write(name)));
+        }
+        compileSurvivors(compiler, sources, classes);
+
+        Row row = rows.computeIfAbsent(compiler.name, name -> new Row());
+        Map<String, String> expected = runUnwoven(names, classes, row);
+        int failedBefore = tally.failed;
+        for (Protocol protocol : protocols) {
+            runWoven(expected, classes, protocol);
+        }
+        row.failed += tally.failed - failedBefore;
+        if (tally.failed == failedBefore) {
+            Folders.delete(work);
+        }
+    }
+
+    /** Compilers have faults too. This finds and leaves out the programs that crash one. */
+    private static void compileSurvivors(Compiler compiler, List<Path> sources, Path classes) throws IOException {
+        try {
+            compiler.compile(sources, classes);
+        } catch (Compiler.Crash crash) {
+            // Classes are written in order, so the culprit is the first without one.
+            int culprit = 0;
+            while (Files.exists(classes.resolve(sources.get(culprit).toFile().getName().replace(".java", ".class")))) {
+                culprit++;
+            }
+            if (culprit + 1 < sources.size()) {
+                compileSurvivors(compiler, sources.subList(culprit + 1, sources.size()), classes);
+            }
+        }
+    }
+
+    /** A program that its compiler crashed on, or that the JVM rejects before weaving, is counted and removed. */
+    private static Map<String, String> runUnwoven(List<String> names, Path classes, Row row) throws Exception {
+        Map<String, String> logs = new LinkedHashMap<>();
+        List<Path> classFiles = Folders.files(classes);
+        try (Sandbox sandbox = Sandbox.unwoven(classes)) {
+            for (String name : names) {
+                List<Path> files = new ArrayList<>(classFiles);
+                files.removeIf(file -> !file.getFileName().toString().split("[$.]")[0].equals(name));
+                try {
+                    sandbox.loadClass(name);
+                    sandbox.verify(classes, files);
+                } catch (ClassNotFoundException | VerifyError | ClassFormatError miscompiled) {
+                    row.miscompiled++;
+                    for (Path file : files) {
+                        Folders.delete(file);
+                    }
+                    continue;
+                }
+                String log = sandbox.run(name, "unwoven");
+                logs.put(name, log);
+                row.programs++;
+                row.probes += Long.parseLong(log.substring(log.lastIndexOf(' ') + 1));
+            }
+        }
+        return logs;
+    }
+
+    private void runWoven(Map<String, String> expected, Path classes, Protocol protocol) throws IOException {
+        Path woven = classes.resolveSibling(protocol.name);
+        if (!tally.attempt(woven.toString(), () -> protocol.weave(woven, classes).expectSuccess())) {
+            return;
+        }
+        try (Sandbox sandbox = Sandbox.woven(woven, classes, protocol)) {
+            expected.forEach((name, log) -> tally.attempt(woven + "/" + name, () -> {
+                for (String schedule : Sandbox.SCHEDULES) {
+                    sandbox.expectLog(name, schedule, log);
+                }
+            }));
+        }
+    }
+}

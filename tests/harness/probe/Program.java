@@ -1,0 +1,173 @@
+package probe;
+
+import java.util.Random;
+import java.util.function.Function;
+import kilim.Continuation;
+import kilim.Fiber;
+import kilim.Pausable;
+
+/**
+ * The base of every test program. A program overrides {@code execute()}, wraps values in {@code p(...)} wherever it may
+ * pause, and reports with {@code log(...)}. Its log must not depend on whether it is woven, or on when it pauses.
+ */
+public abstract class Program extends Continuation implements Function<String, String> {
+    private static final StringBuilder LOG = new StringBuilder();
+    private static String schedule;
+    private static Random random;
+    private static int probes;
+    private static int yields;
+    private static int logLengthAtYield;
+    private static int fuel;
+
+    /** Runs the program as "unwoven", or woven and pausing "never", "always" or "randomly", and returns its log. */
+    @Override
+    public final String apply(String when) {
+        schedule = when;
+        random = new Random(getClass().getName().hashCode());
+        probes = 0;
+        yields = 0;
+        fuel = 40;
+        LOG.setLength(0);
+        Exception failure = woven() ? drive() : callDirectly();
+        if (failure != null) {
+            throw new AssertionError("the program threw " + failure, failure);
+        }
+        check(LOG.length() > 0, "the program logs nothing");
+        return LOG + "probes: " + probes;
+    }
+
+    /** Called on the driver's side of every pause. */
+    protected void whilePaused() {}
+
+    private Exception drive() {
+        int pauses = 0;
+        while (!run()) {
+            check(++pauses == yields, "a pause without a yield, or a yield without a pause");
+            check(LOG.length() == logLengthAtYield, "code ran while the stack was being saved");
+            whilePaused();
+        }
+        check(pauses == yields, "a yield did not pause");
+        return ex();
+    }
+
+    /** By reflection, because a plain method may not call a pausable one. */
+    private Exception callDirectly() {
+        try {
+            getClass().getMethod("execute").invoke(this);
+            return null;
+        } catch (ReflectiveOperationException failure) {
+            return failure;
+        }
+    }
+
+    public static boolean woven() {
+        return !schedule.equals("unwoven");
+    }
+
+    /** For programs that call {@code Fiber.yield()} themselves: they must do so exactly when this is true. */
+    public static boolean due() {
+        probes++;
+        return schedule.equals("always") ? noteYield() : dueAgain();
+    }
+
+    private static boolean dueAgain() {
+        return schedule.equals("randomly") && random.nextBoolean() && noteYield();
+    }
+
+    private static boolean noteYield() {
+        yields++;
+        logLengthAtYield = LOG.length();
+        return true;
+    }
+
+    /** Pauses as the schedule says: not at all, once, or several times. */
+    public static void p() throws Pausable {
+        for (boolean pause = due(); pause; pause = dueAgain()) {
+            Fiber.yield();
+            check(LOG.length() == logLengthAtYield, "code ran while the stack was being restored");
+        }
+    }
+
+    public static boolean p(boolean value) throws Pausable {
+        p();
+        return value;
+    }
+
+    public static byte p(byte value) throws Pausable {
+        p();
+        return value;
+    }
+
+    public static char p(char value) throws Pausable {
+        p();
+        return value;
+    }
+
+    public static short p(short value) throws Pausable {
+        p();
+        return value;
+    }
+
+    public static int p(int value) throws Pausable {
+        p();
+        return value;
+    }
+
+    public static long p(long value) throws Pausable {
+        p();
+        return value;
+    }
+
+    public static float p(float value) throws Pausable {
+        p();
+        return value;
+    }
+
+    public static double p(double value) throws Pausable {
+        p();
+        return value;
+    }
+
+    public static String p(String value) throws Pausable {
+        p();
+        return value;
+    }
+
+    public static <T> T p(T value) throws Pausable {
+        p();
+        return value;
+    }
+
+    /** Pauses, then throws an {@code IllegalStateException}. */
+    public static int fail(String message) throws Pausable {
+        p();
+        throw new IllegalStateException(message);
+    }
+
+    public static void log(Object value) {
+        LOG.append(probes).append(": ").append(value).append('\n');
+    }
+
+    public static void log(long value) {
+        log(Long.toString(value));
+    }
+
+    public static void log(double value) {
+        log(value + "/" + Long.toHexString(Double.doubleToLongBits(value)));
+    }
+
+    public static void log(boolean value) {
+        log(String.valueOf(value));
+    }
+
+    public static void check(boolean condition, String complaint) {
+        if (!condition) {
+            throw new AssertionError(complaint);
+        }
+    }
+
+    /** True for the first few dozen calls, which bounds loops and recursion. */
+    public static boolean fuel() {
+        return fuel-- > 0;
+    }
+}
