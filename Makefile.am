@@ -30,6 +30,8 @@ include analysis/input/local.mk
 include runtime-java/runtime.mk
 include tests/bench/net/local.mk
 include tests/tasks/local.mk
+include runtime-java/tools/local.mk
+include install/local.mk
 include tests/local.mk
 include tests/faults/local.mk
 include tests/fuzz/input.mk

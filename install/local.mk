@@ -1,0 +1,41 @@
+# What is installed, and the checks of that. No installed file holds the prefix, so the tree can be moved.
+
+jardir = $(datadir)/java
+jar_DATA = weft-runtime.jar weft-tools.jar
+jnidir = $(pkglibdir)
+jni_DATA = libweft-jni.so
+completiondir = $(datadir)/bash-completion/completions
+dist_completion_DATA = install/bash-completion/weft
+dist_man_MANS = install/weft.1
+doc_DATA = LICENSE $(wildcard $(srcdir)/docs/*.md)
+EXTRA_DIST += install/into-maven
+
+# Libtool splits a prefix at its spaces, and the command needs no relinking, so this runs the bare install program.
+# A variable hides a target from Automake, which would take such a line for a rule of our own.
+install_command = install-binPROGRAMS
+$(install_command): private LIBTOOL = sh -c 'until [ "$$1" = --mode=install ]; do shift; done; shift; exec "$$@"' sh
+
+MAVEN_REPOSITORY = $(HOME)/.m2/repository
+maven_artifacts = weft-runtime weft-tools weft-maven-plugin
+
+.PHONY: install-maven
+install-maven: $(foreach name,$(maven_artifacts),$(name).jar $(name)-sources.jar $(name)-javadoc.jar)
+	@$(srcdir)/install/into-maven "$(MAVEN_REPOSITORY)" $(VERSION) $(maven_artifacts)
+
+installcheck-local:
+	@$(TEST_ENVIRONMENT) $(srcdir)/tests/builds/check-installed "$(DESTDIR)$(prefix)"
+
+# In the tarball, a sample of the tests shows that their files are there.
+dist_check = distcheck
+$(dist_check): AM_MAKEFLAGS += ONLY='^tests/(unit/|load-time/loader)'
+
+# Builds Weft twice more, from the tarball and from a git clone, so it is not a part of 'make check'.
+.PHONY: check-dist
+check-dist:
+	@$(MAKE) $(AM_MAKEFLAGS) distcheck DISTCHECK_CONFIGURE_FLAGS='--quiet CFLAGS=-O0'
+	@$(TEST_ENVIRONMENT) $(srcdir)/tests/builds/check-clone
+
+# Prints the time that each way of weaving adds to a build or to a program's start.
+.PHONY: bench-builds
+bench-builds: all
+	@$(TEST_ENVIRONMENT) $(srcdir)/tests/bench/builds/run

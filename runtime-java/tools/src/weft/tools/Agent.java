@@ -1,0 +1,132 @@
+package weft.tools;
+
+import java.io.ByteArrayOutputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.instrument.ClassFileTransformer;
+import java.lang.instrument.Instrumentation;
+import java.security.ProtectionDomain;
+import java.util.Map;
+import java.util.WeakHashMap;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+
+/**
+ * Weaves classes as the JVM loads them: {@code -javaagent:weft-tools.jar[=exclude=REGEX]}.
+ *
+ * <p>It is not in {@code kilim.tools}, because Kilim's jar has an agent there that would come first on the class path.
+ * This package has no lambdas, since linking the first one would double the time that the agent adds.
+ */
+public final class Agent implements ClassFileTransformer {
+    private static final String EXCLUDE = "exclude=";
+    private static final int MAX_MESSAGE_CHARS = 20_000;
+    private static volatile boolean running;
+
+    private final Map<ClassLoader, LoadTimeWeaver> weavers = new WeakHashMap<>();
+    private final byte[] lastResort = poison("Weft ran out of stack or memory while it wove this class");
+    private final Pattern excluded;
+
+    private Agent(Pattern excluded) {
+        this.excluded = excluded;
+    }
+
+    /**
+     * The JVM's entry point. Wrong options end the JVM with status 2.
+     *
+     * @param options what follows the jar's name and {@code =}, or null
+     * @param instrumentation the JVM's
+     */
+    public static void premain(String options, Instrumentation instrumentation) {
+        try {
+            instrumentation.addTransformer(new Agent(parse(options)));
+            running = true;
+        } catch (IllegalArgumentException wrong) {
+            // An exception from here would make the JVM abort and dump core.
+            System.err.println("weft: error: " + wrong.getMessage());
+            System.exit(2);
+        }
+    }
+
+    /**
+     * Tells whether this JVM was started with the agent.
+     *
+     * @return true if classes are woven as they load
+     */
+    public static boolean isRunning() {
+        return running;
+    }
+
+    private static Pattern parse(String options) {
+        if (options == null || options.isEmpty()) {
+            return null;
+        }
+        if (!options.startsWith(EXCLUDE)) {
+            throw new IllegalArgumentException("the agent's only option is exclude=REGEX, not '" + options + "'");
+        }
+        try {
+            return Pattern.compile(options.substring(EXCLUDE.length()));
+        } catch (PatternSyntaxException wrong) {
+            throw new IllegalArgumentException(
+                    "the agent's option '" + options + "': " + wrong.getDescription(), wrong);
+        }
+    }
+
+    @Override
+    public byte[] transform(
+            ClassLoader loader, String name, Class<?> redefined, ProtectionDomain domain, byte[] classFile) {
+        if (loader == null || name != null && name.startsWith("weft/tools/")) {
+            return null;
+        }
+        try {
+            if (loader == ClassFiles.PLATFORM || loader instanceof WeavingLoader) {
+                return null;
+            }
+            return weaverOf(loader).weave(loader, classFile, isExcluded(name));
+        } catch (VirtualMachineError exhausted) {
+            return lastResort;
+        } catch (RuntimeException | Error failure) {
+            boolean refusal = failure.getClass() == LinkageError.class;
+            String message = refusal ? failure.getMessage() : "Weft cannot weave " + name + ": " + failure;
+            System.err.println(message); // the program may well swallow a LinkageError
+            return poison(message);
+        }
+    }
+
+    private boolean isExcluded(String name) {
+        return excluded != null && name != null
+                && (excluded.matcher(name.replace('/', '.')).find() || excluded.matcher(name + ".class").find());
+    }
+
+    private synchronized LoadTimeWeaver weaverOf(ClassLoader loader) {
+        LoadTimeWeaver weaver = weavers.get(loader);
+        if (weaver == null) {
+            weaver = new LoadTimeWeaver();
+            weavers.put(loader, weaver);
+        }
+        return weaver;
+    }
+
+    /**
+     * A class file that fails to load with an error that quotes the message, which it has for a name. When a
+     * transformer throws, the JVM loads the class unwoven and says nothing.
+     */
+    private static byte[] poison(String message) {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (DataOutputStream out = new DataOutputStream(bytes)) {
+            out.writeInt(0xcafebabe);
+            out.writeInt(52);  // the version
+            out.writeShort(3); // two constants: the name, and the class
+            out.writeByte(1);
+            out.writeUTF("[" + message.substring(0, Math.min(message.length(), MAX_MESSAGE_CHARS)) + "]");
+            out.writeByte(7);
+            out.writeShort(1);
+            out.writeShort(0);       // the access flags
+            out.writeShort(2);       // this class
+            out.write(new byte[10]); // no supertypes, members or attributes
+        } catch (IOException impossible) {
+            throw new UncheckedIOException(impossible);
+        }
+        return bytes.toByteArray();
+    }
+}

@@ -1,0 +1,116 @@
+package weft.tools;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.MalformedURLException;
+import java.net.URL;
+import java.net.URLConnection;
+
+/**
+ * The class files that a loader can see, read as resources so that no class is ever loaded. Names are in internal form
+ * ({@code java/lang/Object}). The native weaver calls these methods by name. Any thread may use them.
+ */
+final class ClassFiles {
+    /** The loader of the JDK's own classes. */
+    static final ClassLoader PLATFORM = platformLoader();
+
+    private static final String FIBER = "kilim/Fiber";
+    private static final String VERSIONS = "/META-INF/versions/";
+
+    private final ClassLoader loader;
+
+    ClassFiles(ClassLoader loader) {
+        this.loader = loader;
+    }
+
+    private static ClassLoader platformLoader() {
+        ClassLoader top = ClassLoader.getSystemClassLoader();
+        while (top.getParent() != null) {
+            top = top.getParent();
+        }
+        return top;
+    }
+
+    /** The class file, or null. */
+    byte[] read(String name) throws IOException {
+        InputStream in = loader.getResourceAsStream(name + ".class");
+        return in == null ? null : readAndClose(in);
+    }
+
+    boolean has(String name) {
+        return locate(name) != null;
+    }
+
+    boolean hasRuntime() {
+        return has(FIBER);
+    }
+
+    boolean isInJdk(String name) {
+        return PLATFORM.getResource(name + ".class") != null;
+    }
+
+    boolean isInRuntime(String name) throws MalformedURLException {
+        return name.startsWith("kilim/") && has(name) && origin(name).equals(origin(FIBER));
+    }
+
+    /** Names the folder, jar or module that holds a class. */
+    String origin(String name) throws MalformedURLException {
+        URL root = root(name);
+        return root == null ? "memory" : root.toString();
+    }
+
+    /** The {@code module-info.class} that lies with a class, or null. */
+    byte[] readModule(String name) throws MalformedURLException {
+        URL root = root(name);
+        if (root == null) {
+            return null;
+        }
+        try {
+            // The fragment makes a multi-release jar look among its versions too.
+            return readAndClose(open(root, "module-info.class" + (root.getProtocol().equals("jar") ? "#runtime" : "")));
+        } catch (IOException absent) {
+            return null;
+        }
+    }
+
+    /** The folder of the unnamed package in the place that holds a class, or null if it has no class file. */
+    URL root(String name) throws MalformedURLException {
+        URL file = locate(name);
+        if (file == null) {
+            return null;
+        }
+        String path = file.toString();
+        int end = path.lastIndexOf('/');
+        for (int slash = name.indexOf('/'); slash >= 0 && end > 0; slash = name.indexOf('/', slash + 1)) {
+            end = path.lastIndexOf('/', end - 1);
+        }
+        if (end <= 0) {
+            return null; // not a hierarchical URL: the class is held in memory
+        }
+        int versions = path.lastIndexOf('/', end - 1) + 1 - VERSIONS.length();
+        return new URL(file, path.substring(0, (path.startsWith(VERSIONS, versions) ? versions : end) + 1));
+    }
+
+    /** Opens a file under a root. It avoids the JDK's cache of jars, which would keep one open for ever. */
+    static InputStream open(URL root, String path) throws IOException {
+        URLConnection connection = new URL(root, path).openConnection();
+        connection.setUseCaches(false);
+        return connection.getInputStream();
+    }
+
+    static byte[] readAndClose(InputStream stream) throws IOException {
+        try (InputStream in = stream) {
+            byte[] chunk = new byte[Math.max(in.available(), 1024)];
+            ByteArrayOutputStream out = new ByteArrayOutputStream(chunk.length);
+            for (int count = in.read(chunk); count >= 0; count = in.read(chunk)) {
+                out.write(chunk, 0, count);
+            }
+            return out.toByteArray();
+        }
+    }
+
+    private URL locate(String name) {
+        return loader.getResource(name + ".class");
+    }
+}

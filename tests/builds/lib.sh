@@ -1,0 +1,88 @@
+# shellcheck shell=sh disable=SC2034 # the variables are for the tests
+# What the tests of real builds share. They see only an installed Weft, and their paths have spaces and accents.
+# shellcheck source=tests/lib.sh
+. "$(dirname "$0")/${TESTS_FOLDER:-..}/lib.sh"
+
+[ -z "${SANITIZERS-}" ] || skip "a JVM cannot load a library that is built with sanitizers"
+export LC_ALL=C.UTF-8
+PATH=${PATH#"$WEFT_BUILD":}
+unset MAKEFLAGS MAKELEVEL MFLAGS
+WEFT_HOME="$WORK/wéft home"
+RUNTIME_JAR=$WEFT_HOME/share/java/weft-runtime.jar
+TOOLS_JAR=$WEFT_HOME/share/java/weft-tools.jar
+DOWNLOADS=${WEFT_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/weft}
+KILIM=org.db4j:kilim:2.0.2
+
+need() {
+    command -v "$1" >/dev/null || skip "$1 is not installed"
+}
+
+use_jdk() {
+    JAVA_HOME=$("$FETCH" jdk "$1")
+}
+
+# Tests run side by side, and two makes must not.
+weft_make() {
+    expect_status 0 flock "$WEFT_BUILD/Makefile" make -s -C "$WEFT_BUILD" "$@"
+}
+
+# Installs in one place and moves the tree to another.
+install_weft() {
+    weft_make install prefix="$WORK/first home"
+    mv "$WORK/first home" "$WEFT_HOME"
+}
+
+# enter_example NAME goes into a copy of it.
+enter_example() {
+    mkdir -p "$WORK/test prøjects"
+    cp -R "$WEFT_SOURCE/examples/$1" "$WORK/test prøjects"
+    cd "$WORK/test prøjects/$1" || exit
+    chmod -R u+w .
+}
+
+# edit FILE SED-SCRIPT
+edit() {
+    sed "$2" "$1" >"$WORK/edited"
+    ! cmp -s "$1" "$WORK/edited" || fail "'$2' does not change $1"
+    cat "$WORK/edited" >"$1"
+}
+
+# expect_output TEXT COMMAND... wants success, and exactly that on standard output.
+expect_output() {
+    wanted_output=$1
+    shift
+    expect_status 0 "$@"
+    expect_equal "$wanted_output" "$(cat "$WORK/stdout")"
+}
+
+# Makes a local repository that has Weft. Only what Maven downloads outlives the test, in a cache.
+install_weft_in_maven() {
+    need mvn
+    weft_make install-maven MAVEN_REPOSITORY="$WORK/repository"
+    for group in org com net junit commons-io commons-codec commons-collections commons-beanutils javax; do
+        mkdir -p "$DOWNLOADS/maven-repository/$group"
+        ln -s "$DOWNLOADS/maven-repository/$group" "$WORK/repository"
+    done
+}
+
+maven() {
+    MAVEN_OPTS=$QUICK_JVM flock "$DOWNLOADS/maven-repository" \
+        mvn --batch-mode --no-transfer-progress -Dmaven.repo.local="$WORK/repository" "$@"
+}
+
+# Sets up gradle(), with a home and a daemon of its own.
+start_gradle() {
+    GRADLE=$("$FETCH" gradle)
+    export GRADLE_USER_HOME="$WORK/gradle"
+    mkdir "$GRADLE_USER_HOME"
+    printf '%s\n' "org.gradle.jvmargs=$QUICK_JVM" org.gradle.daemon.idletimeout=120000 org.gradle.vfs.watch=false \
+        org.gradle.welcome=never >"$GRADLE_USER_HOME/gradle.properties"
+}
+
+gradle() {
+    JAVA_OPTS=$QUICK_JVM "$GRADLE" --console=plain -PweftHome="$WEFT_HOME" "$@"
+}
+
+clean_up() {
+    [ ! -d "$WORK/gradle/daemon" ] || gradle --quiet --stop
+}
