@@ -107,6 +107,12 @@ void file_unmap(struct slice bytes)
         munmap((void *)bytes.at, bytes.size);
 }
 
+void file_evict(struct slice bytes)
+{
+    if (bytes.size > 0)
+        madvise((void *)bytes.at, bytes.size, MADV_DONTNEED);
+}
+
 char *path_join(struct arena *arena, const char *folder, struct slice name)
 {
     size_t size = strlen(folder);

@@ -30,6 +30,9 @@ bool file_read(struct job *job, const char *path, unsigned limit_mib, struct sli
 struct slice file_map(struct job *job, const char *path);
 void file_unmap(struct slice bytes);
 
+/* Takes a mapping's pages out of the process's memory until they are read again. */
+void file_evict(struct slice bytes);
+
 /* "folder/name", or the name alone if the folder is "". */
 char *path_join(struct arena *arena, const char *folder, struct slice name);
 

@@ -3,14 +3,10 @@
 #include <errno.h>
 #include <libdeflate.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 
 #include "analysis/input/folder.h"
 #include "analysis/input/limits.h"
 #include "support/hash.h"
-
-/* So many bytes of classes stay in memory between reading and weaving. The rest are read twice. */
-enum { KEPT_BYTES = 24 * MEBIBYTE, HUGE_PAGE = 2 * MEBIBYTE, CLASSES_PER_HUGE_PAGE = 500 };
 
 struct input_step {
     struct inputs *inputs;
@@ -144,16 +140,6 @@ static void list_input(struct job *job, void *context)
     }
 }
 
-/* Pages that stay untouched cost nothing, and without the memory nothing is kept. */
-static void reserve_kept_bytes(struct inputs *inputs)
-{
-    inputs->kept_bytes = aligned_alloc(HUGE_PAGE, KEPT_BYTES);
-#ifdef MADV_HUGEPAGE
-    if (inputs->kept_bytes && inputs->classes.count >= CLASSES_PER_HUGE_PAGE)
-        madvise(inputs->kept_bytes, KEPT_BYTES, MADV_HUGEPAGE);
-#endif
-}
-
 void inputs_list(struct job *job, struct inputs *inputs)
 {
     if (inputs->output_path) {
@@ -168,7 +154,7 @@ void inputs_list(struct job *job, struct inputs *inputs)
     }
     if (job->error_count > 0)
         job_unwind(job);
-    reserve_kept_bytes(inputs);
+    byte_cache_open(&inputs->cache, inputs->classes.count);
 }
 
 char *input_class_describe(struct arena *arena, const struct input_class *item)
@@ -227,15 +213,6 @@ static void summarise(struct job *job, void *context)
     item->summary = summary_read(job, item->bytes, origin_of(item));
 }
 
-static void keep_bytes(struct inputs *inputs, struct input_class *item, struct slice bytes)
-{
-    size_t offset = item->is_excluded ? KEPT_BYTES : atomic_fetch_add(&inputs->kept_size, bytes.size);
-    if (inputs->kept_bytes && offset + bytes.size <= KEPT_BYTES)
-        item->bytes = (struct slice){memcpy(inputs->kept_bytes + offset, bytes.at, bytes.size), bytes.size};
-    else
-        item->checksum = libdeflate_crc32(0, bytes.at, bytes.size);
-}
-
 void inputs_read(struct job *job, struct inputs *inputs, struct input_class *item)
 {
     bool is_readable = job_try(job, summarise, item);
@@ -245,7 +222,10 @@ void inputs_read(struct job *job, struct inputs *inputs, struct input_class *ite
     item->is_excluded =
         exclusions_match(job, inputs->exclusions, item->path, own_path ? slice_of(own_path) : item->path);
     if (own_path) {
-        keep_bytes(inputs, item, bytes);
+        if (!item->is_excluded)
+            item->bytes = byte_cache_keep(&inputs->cache, bytes);
+        if (!item->bytes.at)
+            item->checksum = libdeflate_crc32(0, bytes.at, bytes.size);
         choose_destination(job, inputs, item, slice_of(own_path));
     } else if (item->is_excluded && !job->out_of_memory.message) {
         job_begin(job, NULL); /* what is wrong with it no longer matters */
@@ -312,6 +292,8 @@ static void note_release(struct job *job, struct inputs *inputs, const struct in
 
 void inputs_index(struct job *job, struct inputs *inputs)
 {
+    for (size_t i = 0; i < inputs->count; i++)
+        file_evict(inputs->items[i].container.mapping);
     for (const struct input *input = inputs->items; input < inputs->items + inputs->count; input++)
         for (int misplaced = 0; misplaced <= 1; misplaced++) /* a stray copy must not win over the class itself */
             for (size_t i = 0; i < input->class_count; i++) {
@@ -348,5 +330,5 @@ void inputs_release(struct inputs *inputs)
         free(inputs->classes.items[i].summary);
     for (size_t i = 0; i < inputs->count; i++)
         container_close(&inputs->items[i].container);
-    free(inputs->kept_bytes);
+    byte_cache_close(&inputs->cache);
 }

@@ -3,10 +3,9 @@
 #ifndef WEFT_WEAVER_COMMAND_INPUTS_H
 #define WEFT_WEAVER_COMMAND_INPUTS_H
 
-#include <stdatomic.h>
-
 #include "analysis/input/container.h"
 #include "analysis/input/layout.h"
+#include "weaver/command/byte_cache.h"
 #include "weaver/command/exclusions.h"
 
 /* A module in an input. A folder may hold several, each under a root of its own. */
@@ -66,8 +65,7 @@ struct inputs {
     LIST(struct input_release) releases;
     struct origin output_module;
     struct class_key *by_name, *by_destination;
-    char *kept_bytes;
-    atomic_size_t kept_size;
+    struct byte_cache cache;
 };
 
 /* Opens the inputs, each one once. It records an error for each bad one, and then unwinds. */

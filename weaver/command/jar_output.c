@@ -115,6 +115,7 @@ void jar_output_put(struct job *job, struct libdeflate_compressor **deflater, st
     mode_t mode = 0666 | (input->status.st_mode & 0111); /* a jar behind a launch script stays executable */
     staged.descriptor = staging_create(job, staging, &staged.destination, mode);
     bool written = job_try(job, write_jar, &staged);
+    file_evict(input->container.mapping);
     if (close(staged.descriptor) != 0 && written)
         file_fail_errno(job, staged.destination.path, "write the jar", errno);
     if (!written)

@@ -5,6 +5,8 @@ libweft_command_la_CFLAGS = $(AM_CFLAGS) $(ZIP_CFLAGS) $(DEFLATE_CFLAGS) $(PCRE2
 libweft_command_la_SOURCES = \
 	weaver/command/argfile.c \
 	weaver/command/argfile.h \
+	weaver/command/byte_cache.c \
+	weaver/command/byte_cache.h \
 	weaver/command/command.c \
 	weaver/command/command.h \
 	weaver/command/commit.c \

@@ -205,9 +205,15 @@ static void weave_one(struct job *job, const struct task *task)
         hand_over(job, task, &result);
 }
 
+static void weave_and_drop(struct job *job, const struct task *task)
+{
+    weave_one(job, task);
+    byte_cache_drop(&task->run->inputs.cache, task->item->bytes);
+}
+
 void run_weave_classes(struct job *job, struct run *run)
 {
-    for_each_class(job, run, "weaving classes", weave_one);
+    for_each_class(job, run, "weaving classes", weave_and_drop);
 }
 
 static void warn_of_bypasses(struct job *job, const struct task *task)
