@@ -35,6 +35,8 @@ include install/local.mk
 include tests/local.mk
 include tests/faults/local.mk
 include tests/fuzz/input.mk
+include tests/fuzz/core.mk
+include tests/jdk/local.mk
 
 clean-local:
 	rm -rf $(CLEAN_FOLDERS)

@@ -65,6 +65,8 @@ libweft_la_SOURCES = \
 	weaver/debug_tables.c \
 	weaver/deserializer.c \
 	weaver/emitter.h \
+	weaver/explanation.c \
+	weaver/explanation.h \
 	weaver/frame_writer.c \
 	weaver/lambda.c \
 	weaver/members.c \

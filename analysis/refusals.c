@@ -8,8 +8,7 @@ static const struct lambda *use_of(const struct method_survey *method)
     return method->plain_use ? method->plain_use : method->pausable_use;
 }
 
-/* The method that the programmer wrote around a lambda. */
-static size_t enclosing_method(const struct survey *survey, size_t index)
+size_t survey_enclosing_method(const struct survey *survey, size_t index)
 {
     for (size_t steps = 0; use_of(&survey->methods[index]) && steps < survey->summary->method_count; steps++)
         index = use_of(&survey->methods[index])->method;
@@ -18,7 +17,7 @@ static size_t enclosing_method(const struct survey *survey, size_t index)
 
 const char *survey_subject(const struct survey *survey, size_t method)
 {
-    size_t enclosing = enclosing_method(survey, method);
+    size_t enclosing = survey_enclosing_method(survey, method);
     const struct method_survey *named = &survey->methods[enclosing];
     return arena_format(&survey->job->class_arena, "%s'%s'", enclosing == method ? "" : "a lambda in ",
                         wording_method(survey->job, survey->summary->name, named->name, named->descriptor));

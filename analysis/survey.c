@@ -257,12 +257,12 @@ static bool has_work(const struct survey *survey)
 }
 
 bool survey_class(struct survey *survey, struct hierarchy *hierarchy, const struct class_summary *summary,
-                  struct class_file *file)
+                  struct class_file *file, bool thorough)
 {
     struct job *job = hierarchy->job;
     *survey = (struct survey){.job = job, .hierarchy = hierarchy, .file = file, .summary = summary};
     survey->node = hierarchy_focus(hierarchy, summary);
-    if (!touches_pausable_code(survey))
+    if (!touches_pausable_code(survey) && !thorough)
         return false;
 
     size_t count = file->methods.count;

@@ -56,12 +56,15 @@ struct survey {
 };
 
 /* Surveys a class, and reports every rule that it breaks. False if there is nothing to weave, which most classes
- * show from their pool alone. */
+ * show from their pool alone; their `methods` stay null unless the survey is `thorough`. */
 bool survey_class(struct survey *survey, struct hierarchy *hierarchy, const struct class_summary *summary,
-                  struct class_file *file);
+                  struct class_file *file, bool thorough);
 
 /* What the method reference at this pool index resolves to. */
 struct callee survey_callee(struct survey *survey, unsigned index);
+
+/* The method that the programmer wrote around a lambda's body; any other method is its own. */
+size_t survey_enclosing_method(const struct survey *survey, size_t index);
 
 /* For diagnostics. The subject is "'Cart.total()'", or "a lambda in 'Cart.total()'". */
 const char *survey_subject(const struct survey *survey, size_t method);

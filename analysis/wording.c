@@ -110,6 +110,6 @@ struct place wording_place(struct job *job, const struct class_summary *summary,
         struct slice path = SLICE_JOIN(arena, class_name_package(summary->name), summary->source_file);
         return (struct place){wording_text(job, path), line};
     }
-    const char *origin = summary->origin->path ? summary->origin->path : "";
+    const char *origin = wording_text(job, slice_of(summary->origin->path ? summary->origin->path : ""));
     return (struct place){arena_format(arena, "%s(%s.class)", origin, wording_text(job, summary->name)), line};
 }

@@ -2,6 +2,7 @@
 #include "analysis/convention.h"
 #include "analysis/wording.h"
 #include "weaver/emitter.h"
+#include "weaver/explanation.h"
 
 /* HotSpot interprets a longer method for ever. */
 enum { HUGE_METHOD_LIMIT = 8000 };
@@ -55,6 +56,8 @@ void add_twin(struct class_weaver *weaver, const struct method_source *source)
     emit_twin_code(&emitter, weaver, &flow, &plan);
     if (!check_size(&emitter, source))
         return;
+    if (weaver->explanation)
+        explain_twin(weaver->explanation, &emitter, source);
 
     /* Annotations and the generic signature stay on the plain form, where reflection expects them. */
     struct member twin = {.access = plain->access & ~(unsigned)ACC_VARARGS, .name = plain->name};

@@ -5,6 +5,7 @@
 #include "analysis/convention.h"
 #include "analysis/wording.h"
 #include "weaver/class_weaver.h"
+#include "weaver/explanation.h"
 #include "weaver/protocol.h"
 
 struct weaver {
@@ -104,7 +105,10 @@ static void weave_step(struct job *job, void *context)
     class_file_read(&file, job, request->input);
     if (file.methods.count != request->summary->method_count || !slice_equals(file.name, request->summary->name))
         job_fail(job, "the class changed while it was being woven");
-    if (!survey_class(&survey, hierarchy, request->summary, &file))
+    bool has_work = survey_class(&survey, hierarchy, request->summary, &file, request->explanation != NULL);
+    if (request->explanation)
+        explain_class(request->explanation, &survey);
+    if (!has_work)
         return;
     if (file.major_version > VERSION_NEWEST)
         refuse_newer_class(job, request->summary);

@@ -15,6 +15,8 @@ libweft_command_la_SOURCES = \
 	weaver/command/exclusions.c \
 	weaver/command/exclusions.h \
 	weaver/command/explain.c \
+	weaver/command/explanation_forms.c \
+	weaver/command/explanation_forms.h \
 	weaver/command/folder_output.c \
 	weaver/command/folder_output.h \
 	weaver/command/inputs.c \

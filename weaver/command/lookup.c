@@ -26,7 +26,12 @@ static const struct class_summary *find(struct job *job, const struct lookup *lo
 static const struct class_summary *find_in_view(void *context, struct job *job, struct slice name)
 {
     const struct view *view = context;
-    return find(job, view->lookup, name, view->release);
+    const struct lookup *lookup = view->lookup;
+    const struct class_summary *found = find(job, lookup, name, view->release);
+    /* A program on Kilim's runtime never sees the jar that this command added. */
+    bool is_unseen = found && lookup->runtime == RUNTIME_KILIM && lookup->has_own_runtime && !found->origin->is_input &&
+                     class_path_found_in(found, &lookup->own_runtime);
+    return is_unseen ? NULL : found;
 }
 
 static bool runtime_has(void *context, struct job *job, struct slice name)
@@ -58,7 +63,7 @@ static const char *own_path(struct arena *arena, const char *program)
     return NULL;
 }
 
-static void add_own_runtime(struct job *job, struct class_path *class_path, const char *program)
+static void add_own_runtime(struct job *job, struct lookup *lookup, const char *program)
 {
     static const char *const places[] = {"weft-runtime.jar", "../share/java/weft-runtime.jar"};
     const char *path = own_path(&job->class_arena, program);
@@ -66,7 +71,8 @@ static void add_own_runtime(struct job *job, struct class_path *class_path, cons
         const char *jar = arena_format(&job->class_arena, "%.*s%s", SLICE_ARGS(path_folder(slice_of(path))), places[i]);
         jar = path_resolve(&job->class_arena, jar);
         if (jar) {
-            class_path_add(job, class_path, jar);
+            class_path_add(job, lookup->class_path, jar);
+            lookup->has_own_runtime = stat(jar, &lookup->own_runtime) == 0;
             return;
         }
     }
@@ -87,7 +93,7 @@ void lookup_open(struct job *job, struct lookup *lookup, const struct inputs *in
     if (list && *list)
         class_path_add_list(job, lookup->class_path, list);
     if (options->action != ACTION_STATE_CLASSES)
-        add_own_runtime(job, lookup->class_path, program);
+        add_own_runtime(job, lookup, program);
     lookup->fiber = find(job, lookup, FIBER, 0);
     if (lookup->fiber)
         lookup->runtime = summary_runtime(lookup->fiber);

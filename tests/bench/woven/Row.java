@@ -1,0 +1,7 @@
+package woven;
+
+/** One row of the table: something to do again and again. */
+public interface Row {
+    /** Does the work once, and returns something that depends on it. */
+    long step();
+}
