@@ -100,7 +100,9 @@ void refuse_foreign_class(struct hierarchy *hierarchy, const struct class_summar
         job_report(job, SEVERITY_ERROR, place, "'%s' %s '%s' in %s, which is woven for %s",
                    wording_full_class(job, user->name), relation, name, jar, theirs);
     job_report(job, SEVERITY_NOTE, place, "this run weaves for %s, which cannot run it",
-               hierarchy->runtime == RUNTIME_KILIM ? "Kilim's runtime" : "this release's runtime");
+               hierarchy->runtime == RUNTIME_KILIM ? "Kilim's runtime"
+               : is_newer                          ? "this release's runtime"
+                                                   : "Weft's runtime");
     job_report(job, SEVERITY_HELP, place, "replace %s with its unwoven classes and weave those, or %s", jar,
                is_newer    ? "upgrade Weft"
                : for_kilim ? "put Kilim's jar first on the class path to stay on its runtime"

@@ -112,7 +112,7 @@ static void emit_blocks(struct emitter *emitter)
     const struct plan *plan = emitter->plan;
     const bool *guarded = find_guarded_handlers(emitter);
     size_t site = 0;
-    size_t construction = 0;
+    size_t late_use = 0;
     for (uint32_t index = 0; index < flow->insn_count; index++) {
         const struct block *block = flow_block_at(flow, index);
         label_place(out, index);
@@ -129,12 +129,16 @@ static void emit_blocks(struct emitter *emitter)
             emitter->protocol->enter_handler(emitter);
             label_place(out, emitter->body_labels + index);
         }
-        if (site < plan->sites.count && plan->sites.items[site].insn == index)
+        if (site < plan->sites.count && plan->sites.items[site].insn == index) {
             emit_site(emitter, site++);
-        else if (construction < plan->constructions.count && plan->constructions.items[construction].insn == index)
-            emit_construction(emitter, &plan->constructions.items[construction++]);
-        else
+        } else if (late_use == plan->late_uses.count || plan->late_uses.items[late_use].insn != index) {
             emit_copy(emitter, index);
+        } else if (flow->insns[index].op == OP_INVOKESPECIAL) {
+            emit_construction(emitter, &plan->late_uses.items[late_use++]);
+        } else {
+            emit_operands_for_test(emitter, &plan->late_uses.items[late_use++]);
+            emit_copy(emitter, index);
+        }
     }
     label_place(out, (label)flow->insn_count);
 }

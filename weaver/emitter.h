@@ -71,7 +71,9 @@ void emit_state_frame(struct emitter *emitter, const struct state *state, unsign
 /* pause.c */
 void emit_site(struct emitter *emitter, size_t number);
 void emit_twin_call(struct emitter *emitter, const struct site *site);
-void emit_construction(struct emitter *emitter, const struct construction *construction);
+void emit_construction(struct emitter *emitter, const struct late_use *construction);
+void emit_operands_for_test(struct emitter *emitter, const struct late_use *use);
+void emit_forget(struct emitter *emitter, vtype type, unsigned temporary);
 
 /* For a protocol's save: pushes the value of one field; or fills in the state on the stack, and leaves it there. */
 void emit_value_to_save(struct emitter *emitter, const struct site *site, unsigned field);

@@ -21,11 +21,22 @@ static unsigned spill(struct emitter *emitter, const struct state *state, unsign
     return temporary;
 }
 
+/* The interpreter would keep a temporary's object alive for the rest of the method. */
+void emit_forget(struct emitter *emitter, vtype type, unsigned temporary)
+{
+    if (type_tag(type) != TYPE_OBJECT)
+        return;
+    emit_op(&emitter->out, OP_ACONST_NULL);
+    emit_store(&emitter->out, type, temporary);
+}
+
 static void reload(struct emitter *emitter, const struct state *state, unsigned start, unsigned end)
 {
     const struct value *stack = state_stack(emitter->flow, state);
-    for (unsigned slot = start; slot < end; slot += type_slots(stack[slot].type))
+    for (unsigned slot = start; slot < end; slot += type_slots(stack[slot].type)) {
         emit_load(&emitter->out, stack[slot].type, emitter->temporary_of[slot]);
+        emit_forget(emitter, stack[slot].type, emitter->temporary_of[slot]);
+    }
 }
 
 /* Copies the receiver, from under the arguments, to the first temporary. */
@@ -119,11 +130,25 @@ void emit_site(struct emitter *emitter, size_t number)
     emit_return(out, emitter->flow->signature->result);
     label_place(out, next);
     emit_state_frame(emitter, &site->state, site->waiting, site->callee->result);
+    if (site->keeps_receiver)
+        emit_forget(emitter, TYPE_OBJECT, emitter->first_temporary);
+}
+
+/* A late object is a null for now, but the outcome is known: it is not null, and equals only its own copies. So the
+ * branch gets operands with that outcome; the fiber is never null. */
+void emit_operands_for_test(struct emitter *emitter, const struct late_use *use)
+{
+    const struct value *top = state_stack(emitter->flow, &use->state) + use->state.depth;
+    bool compares = OPCODES[emitter->flow->insns[use->insn].op].pops[1] == 'A';
+    emit_op(&emitter->out, compares ? OP_POP2 : OP_POP);
+    emit_fiber(emitter);
+    if (compares)
+        emit_op(&emitter->out, top[-1].type == top[-2].type ? OP_DUP : OP_ACONST_NULL);
 }
 
 /* The stack holds nulls where it had the new object. This allocates the object now, runs the constructor, and puts the
  * object wherever a copy of it would have been. */
-void emit_construction(struct emitter *emitter, const struct construction *construction)
+void emit_construction(struct emitter *emitter, const struct late_use *construction)
 {
     struct assembler *out = &emitter->out;
     struct flow *flow = emitter->flow;
@@ -159,4 +184,5 @@ void emit_construction(struct emitter *emitter, const struct construction *const
         if (stack[slot].type == unborn)
             emitter->temporary_of[slot] = temporary;
     reload(emitter, state, deepest, receiver);
+    emit_forget(emitter, TYPE_OBJECT, temporary);
 }

@@ -96,23 +96,28 @@ static bool is_late(const struct plan *plan, struct value value)
     return type_tag(value.type) == TYPE_UNINITIALISED && plan->is_allocated_late[type_number(value.type)];
 }
 
-/* Until its constructor runs, a late object is a null, so nothing may look at it. No compiler's code does. */
-static void find_constructions(struct planner *planner, const struct block *block)
+static bool uses_late_object(const struct planner *planner, const struct insn *insn)
 {
     struct flow *flow = planner->flow;
-    struct state *state = &planner->state;
-    state_copy(flow, state, &block->entry);
-    for (uint32_t index = block->first; index < block->end; state_step(flow, state, index++)) {
-        const struct insn *insn = &flow->insns[index];
-        const struct value *top = state_stack(flow, state) + state->depth;
-        if (insn->op == OP_INVOKESPECIAL &&
-            is_late(planner->plan, *(top - flow_callee_signature(flow, insn)->slots - 1))) {
-            struct construction construction = {index, state_snapshot(flow, state)};
-            *LIST_ADD(flow->arena, planner->plan->constructions) = construction;
-        } else if (opcode_has_target(insn->op) || insn->op == OP_MONITORENTER) {
-            for (size_t i = 0; OPCODES[insn->op].pops[i] == 'A'; i++)
-                if (is_late(planner->plan, *(top - 1 - i)))
-                    flow_fail(flow, "tests or locks an object before its constructor runs, and pauses in between");
+    const struct value *top = state_stack(flow, &planner->state) + planner->state.depth;
+    if (insn->op == OP_INVOKESPECIAL)
+        return is_late(planner->plan, *(top - flow_callee_signature(flow, insn)->slots - 1));
+    if (insn->op == OP_MONITORENTER && is_late(planner->plan, top[-1]))
+        flow_fail(flow, "locks an object before its constructor runs, and pauses before that too: lock it afterwards");
+    bool found = false;
+    for (size_t i = 0; opcode_has_target(insn->op) && OPCODES[insn->op].pops[i] == 'A'; i++)
+        found |= is_late(planner->plan, *(top - 1 - i));
+    return found;
+}
+
+static void find_late_uses(struct planner *planner, const struct block *block)
+{
+    struct flow *flow = planner->flow;
+    state_copy(flow, &planner->state, &block->entry);
+    for (uint32_t index = block->first; index < block->end; state_step(flow, &planner->state, index++)) {
+        if (uses_late_object(planner, &flow->insns[index])) {
+            struct late_use use = {index, state_snapshot(flow, &planner->state)};
+            *LIST_ADD(flow->arena, planner->plan->late_uses) = use;
         }
     }
 }
@@ -292,7 +297,7 @@ bool plan_make(struct plan *plan, struct class_weaver *weaver, struct flow *flow
             find_sites(&planner, &flow->blocks[i]);
     for (size_t i = 0; i < flow->block_count && planner.allocates_late; i++)
         if (flow->blocks[i].entry.slots)
-            find_constructions(&planner, &flow->blocks[i]);
+            find_late_uses(&planner, &flow->blocks[i]);
     plan_sites(&planner);
     plan->frame_use = frame_use_of(&planner);
     return flow->job->error_count == errors;

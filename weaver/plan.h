@@ -41,10 +41,11 @@ struct site {
     struct state_use *state_class;
 };
 
-/* A constructor call whose object is allocated late, because it would otherwise wait across a pause. */
-struct construction {
+/* An object is allocated late if it would otherwise wait for its constructor across a pause. This is that constructor
+ * call, or a branch that tests the object before it. */
+struct late_use {
     uint32_t insn;
-    struct state state; /* just before the call */
+    struct state state; /* just before the instruction */
 };
 
 enum frame_use {
@@ -55,7 +56,7 @@ enum frame_use {
 
 struct plan {
     LIST(struct site) sites;
-    LIST(struct construction) constructions;
+    LIST(struct late_use) late_uses;
     bool *is_allocated_late; /* by the index of a new */
     bool overwrites_this;
     enum frame_use frame_use;

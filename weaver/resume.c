@@ -101,6 +101,7 @@ static void emit_return_path(const struct resumer *resumer, const struct site *s
                  site->state_class->shape.counts[FIELD_OBJECT] > 0 ? emitter->protocol->clear : NULL);
     if (result != TYPE_TOP)
         emit_load(out, result, temporary);
+    emit_forget(emitter, result, temporary);
 }
 
 /* Handlers need their live locals back, and a value of the right type in the others that their frames list. */
