@@ -17,8 +17,4 @@ archive-seeds:
 
 fuzz-archive: archive-seeds
 fuzz-jimage fuzz-archive: fuzz-%: $(input_fuzz_work)/%.input-fuzzer
-	@TZ=UTC0 $< $(input_fuzz_work)/$* -max_total_time=$(or $(FUZZ_SECONDS),60) -max_len=4096 -timeout=10 \
-	    -artifact_prefix=$(input_fuzz_work)/$*- >$(input_fuzz_work)/$*.log 2>&1 || \
-	    { tail -n 40 $(input_fuzz_work)/$*.log; exit 1; }
-	@printf '| Fuzzer | Seconds | Executions | Faults |\n|---|---|---|---|\n'
-	@awk '/^Done/ { print "| $* | " $$5 " | " $$2 " | 0 |" }' $(input_fuzz_work)/$*.log
+	@$(srcdir)/tests/fuzz/run $< $(input_fuzz_work)/$* $(or $(FUZZ_SECONDS),60) 4096
