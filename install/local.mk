@@ -25,6 +25,10 @@ install-maven: $(foreach name,$(maven_artifacts),$(name).jar $(name)-sources.jar
 installcheck-local:
 	@$(TEST_ENVIRONMENT) $(srcdir)/tests/builds/check-installed "$(DESTDIR)$(prefix)"
 
+check_only = check-only
+$(check_only): $(if $(filter tests/builds/% tests/load-time/%,$(chosen_tests)),$(jar_DATA)) \
+	$(if $(filter tests/load-time/programs.test,$(chosen_tests)),tests/work/harness.stamp)
+
 # In the tarball, a sample of the tests shows that their files are there.
 dist_check = distcheck
 $(dist_check): AM_MAKEFLAGS += ONLY='^tests/(unit/|load-time/loader)'
