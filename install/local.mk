@@ -31,7 +31,7 @@ $(check_only): $(if $(filter tests/builds/% tests/load-time/%,$(chosen_tests)),$
 
 # In the tarball, a sample of the tests shows that their files are there.
 dist_check = distcheck
-$(dist_check): AM_MAKEFLAGS += ONLY='^tests/(unit/|load-time/loader)'
+$(dist_check): AM_MAKEFLAGS += ONLY='^tests/(unit/|builds/install)'
 
 # Builds Weft twice more, from the tarball and from a git clone, so it is not a part of 'make check'.
 .PHONY: check-dist

@@ -64,11 +64,15 @@ public final class Replay {
 
     /** A class whose supertype is refused is never reached, so the first error will do. */
     private static void expectRefusal(ClassLoader loader, Path classes, List<String> diagnostics) throws Exception {
+        List<String> errors = diagnostics.stream()
+                                      .filter(line -> line.contains(": error: "))
+                                      .map(line -> line.substring(line.indexOf(": error: ")))
+                                      .collect(Collectors.toList());
         for (Path file : classFiles(classes)) {
             try {
                 load(loader, file);
             } catch (ClassFormatError refusal) {
-                if (diagnostics.stream().anyMatch(line -> line.contains("error:") && refusal.toString().contains(line))) {
+                if (errors.stream().anyMatch(refusal.toString()::contains)) {
                     return;
                 }
             }
@@ -77,7 +81,11 @@ public final class Replay {
     }
 
     private static void load(ClassLoader loader, Path file) throws ClassNotFoundException {
-        loader.loadClass(file.toString().replaceFirst("\\.class$", "").replace('/', '.'));
+        try {
+            loader.loadClass(file.toString().replaceFirst("\\.class$", "").replace('/', '.'));
+        } catch (NoClassDefFoundError expected) {
+            // Some cases leave out a supertype. The agents have seen the class by now.
+        }
     }
 
     @SuppressWarnings("unchecked")

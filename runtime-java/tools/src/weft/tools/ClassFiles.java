@@ -6,6 +6,7 @@ import java.io.InputStream;
 import java.net.MalformedURLException;
 import java.net.URL;
 import java.net.URLConnection;
+import java.util.concurrent.ConcurrentMap;
 
 /**
  * The class files that a loader can see, read as resources so that no class is ever loaded. Names are in internal form
@@ -16,12 +17,16 @@ final class ClassFiles {
     static final ClassLoader PLATFORM = platformLoader();
 
     private static final String FIBER = "kilim/Fiber";
+    private static final String NOWHERE = "memory";
     private static final String VERSIONS = "/META-INF/versions/";
 
     private final ClassLoader loader;
+    private final ConcurrentMap<String, String> origins;
 
-    ClassFiles(ClassLoader loader) {
+    /** {@code origins} remembers where this loader's classes lie, since a search asks each of the JDK's modules. */
+    ClassFiles(ClassLoader loader, ConcurrentMap<String, String> origins) {
         this.loader = loader;
+        this.origins = origins;
     }
 
     private static ClassLoader platformLoader() {
@@ -38,11 +43,11 @@ final class ClassFiles {
         return in == null ? null : readAndClose(in);
     }
 
-    boolean has(String name) {
-        return locate(name) != null;
+    boolean has(String name) throws MalformedURLException {
+        return !origin(name).equals(NOWHERE);
     }
 
-    boolean hasRuntime() {
+    boolean hasRuntime() throws MalformedURLException {
         return has(FIBER);
     }
 
@@ -56,8 +61,18 @@ final class ClassFiles {
 
     /** Names the folder, jar or module that holds a class. */
     String origin(String name) throws MalformedURLException {
-        URL root = root(name);
-        return root == null ? "memory" : root.toString();
+        String origin = origins.get(name);
+        if (origin != null) {
+            return origin;
+        }
+        URL file = locate(name);
+        if (file == null) {
+            return NOWHERE;
+        }
+        URL root = rootOf(file, name);
+        origin = root == null ? file.getProtocol() : root.toString().intern();
+        origins.put(name, origin);
+        return origin;
     }
 
     /** The {@code module-info.class} that lies with a class, or null. */
@@ -77,9 +92,10 @@ final class ClassFiles {
     /** The folder of the unnamed package in the place that holds a class, or null if it has no class file. */
     URL root(String name) throws MalformedURLException {
         URL file = locate(name);
-        if (file == null) {
-            return null;
-        }
+        return file == null ? null : rootOf(file, name);
+    }
+
+    private static URL rootOf(URL file, String name) throws MalformedURLException {
         String path = file.toString();
         int end = path.lastIndexOf('/');
         for (int slash = name.indexOf('/'); slash >= 0 && end > 0; slash = name.indexOf('/', slash + 1)) {

@@ -2,6 +2,8 @@ package weft.tools;
 
 import java.io.IOException;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentMap;
 
 /**
  * Weaves the classes of one loader as it defines them. It does not keep the loader alive, so each call names it.
@@ -9,9 +11,8 @@ import java.util.Map;
  */
 final class LoadTimeWeaver {
     private final Screen screen = new Screen();
+    private final ConcurrentMap<String, String> origins = new ConcurrentHashMap<>();
     private NativeWeaver core;
-    /** Only ever set to true, so a race at worst asks the loader again. */
-    private boolean seesRuntime;
 
     /**
      * Returns the woven class, with its state classes defined, or null if it stays as it is.
@@ -19,15 +20,12 @@ final class LoadTimeWeaver {
      * @throws LinkageError if the class is refused or the weaver cannot run
      */
     byte[] weave(ClassLoader loader, byte[] classFile, boolean excluded) {
-        ClassFiles files = new ClassFiles(loader);
-        if (!seesRuntime) {
+        ClassFiles files = classFiles(loader);
+        String name = "a class";
+        try {
             if (!files.hasRuntime()) {
                 return null;
             }
-            seesRuntime = true;
-        }
-        String name = "a class";
-        try {
             Outline outline = Outline.of(classFile);
             if (outline == null) {
                 return null; // the JVM will say what is wrong with it
@@ -43,6 +41,10 @@ final class LoadTimeWeaver {
         }
     }
 
+    ClassFiles classFiles(ClassLoader loader) {
+        return new ClassFiles(loader, origins);
+    }
+
     /**
      * Whether a class looks like a proxy or an accessor made at run time. Those pass calls on, twins included, and
      * ahead-of-time weaving never sees them either.
@@ -54,7 +56,7 @@ final class LoadTimeWeaver {
     }
 
     private byte[] runWeaver(ClassLoader loader, String name, byte[] classFile, boolean excluded) throws IOException {
-        ClassFiles files = new ClassFiles(loader);
+        ClassFiles files = classFiles(loader);
         Outcome outcome = new Outcome();
         if (!core(loader).weave(files, name, classFile, excluded, outcome)) {
             throw new LinkageError(cannotWeave(name) + outcome.diagnostics);

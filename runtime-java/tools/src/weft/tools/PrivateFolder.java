@@ -18,6 +18,9 @@ final class PrivateFolder implements Closeable {
     private static final int STICKY = 01000;
     private static final int GROUP_WRITE = 020;
     private static final int OTHERS_WRITE = 002;
+    private static final int ROOT = 0;
+    /** What Linux shows for an owner from outside the user namespace. */
+    private static final int ROOT_SEEN_FROM_A_SANDBOX = 65534;
 
     /** The files, newest first, and then the folder. */
     private final Deque<Path> created = new ArrayDeque<>();
@@ -68,7 +71,9 @@ final class PrivateFolder implements Closeable {
             int mode = (Integer) Files.getAttribute(part, "unix:mode");
             boolean shared = (mode & OTHERS_WRITE) != 0
                              || (mode & GROUP_WRITE) != 0 && !attributes.group().getName().equals(owner);
-            if (!owner.equals(user) && !owner.equals("root") || shared && !(aboveFolder && (mode & STICKY) != 0)) {
+            int uid = (Integer) Files.getAttribute(part, "unix:uid");
+            boolean trusted = owner.equals(user) || uid == ROOT || uid == ROOT_SEEN_FROM_A_SANDBOX && aboveFolder;
+            if (!trusted || shared && !(aboveFolder && (mode & STICKY) != 0)) {
                 return part;
             }
             aboveFolder = attributes.isDirectory();

@@ -58,12 +58,13 @@ public abstract class WeavingLoader extends SecureClassLoader {
         }
         String path = name.replace('.', '/');
         try {
-            ClassFiles files = new ClassFiles(this);
+            ClassFiles files = weaver.classFiles(this);
             byte[] bytes = files.read(path);
             if (bytes == null) {
                 throw new ClassNotFoundException(name);
             }
-            byte[] woven = weaver.weave(this, bytes, wovenPath != null && !new ClassFiles(wovenPath).has(path));
+            byte[] woven =
+                    weaver.weave(this, bytes, wovenPath != null && wovenPath.getResource(path + ".class") == null);
             bytes = woven == null ? bytes : woven;
             URL root = files.root(path);
             describePackage(name, root);
