@@ -41,10 +41,12 @@ tests/work/harness.stamp: $(harness_sources) $(runtime_work)/plain.stamp
 	$(AM_V_at)mv tests/work/harness/probe tests/work/probe
 	$(AM_V_at)touch $@
 
-# make check-random [PROGRAMS=20000] [SEED=0]
+# make check-random [COUNT=N] [SEED=N] [COMPILERS='...']. ecj gets most batches, being several times faster.
 .PHONY: check-random
 check-random: weft-runtime.jar tests/work/harness.stamp
-	@$(TEST_ENVIRONMENT) PROGRAMS=$(or $(PROGRAMS),20000) $(srcdir)/tests/random/random.test
+	@$(TEST_ENVIRONMENT) COUNT=$${COUNT:-20500} \
+	    COMPILERS=$${COMPILERS:-'javac-25 ecj-4 ecj-8 ecj-5 ecj-8 javac-8 ecj-4 ecj-8 ecj-1 ecj-11'} \
+	    $(srcdir)/tests/random/random.test
 
 # check-only leaves out the rest of the build, for a quick turn on one suite.
 .PHONY: check-only

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.regex.Pattern;
 import javax.tools.ToolProvider;
 import org.eclipse.jdt.core.compiler.batch.BatchCompiler;
 import org.objectweb.asm.ClassReader;
@@ -21,6 +22,7 @@ import org.objectweb.asm.ClassWriter;
  */
 final class Compiler {
     private static final int JAVAC_CRASHED = 4;
+    private static final Pattern ECJ_CRASHED = Pattern.compile("Internal compiler error|Missing code implementation");
 
     final String name;
     final String tool;
@@ -65,7 +67,7 @@ final class Compiler {
         int status = tool.equals("javac") ? ToolProvider.getSystemJavaCompiler().run(null, messages, messages, words)
                      : BatchCompiler.compile(words, log, log, null) ? 0
                                                                     : 1;
-        if (status == JAVAC_CRASHED) {
+        if (status == JAVAC_CRASHED || ECJ_CRASHED.matcher(messages.toString()).find()) {
             throw new Crash(name + " crashed\n" + messages);
         }
         if (status != 0) {

@@ -16,7 +16,8 @@ import java.util.Map;
  * A program depends only on its seed and its compiler's level. A batch with a failure stays on disk.
  */
 public final class RandomSuite {
-    private static final int BATCH_SIZE = 50;
+    /** A large batch shares state classes, and loading those is most of a run. */
+    private static final int MAX_BATCH_SIZE = 250;
 
     private final List<Protocol> protocols = Protocol.all();
     private final Tally tally = new Tally();
@@ -35,9 +36,10 @@ public final class RandomSuite {
         RandomSuite suite = new RandomSuite();
         int first = Integer.parseInt(arguments[0]);
         int end = first + Integer.parseInt(arguments[1]);
-        for (int seed = first, batch = 0; seed < end; seed += BATCH_SIZE, batch++) {
+        int batchSize = Math.min(MAX_BATCH_SIZE, Math.max(1, (end - first) / (arguments.length - 2)));
+        for (int seed = first, batch = 0; seed < end; seed += batchSize, batch++) {
             Compiler compiler = new Compiler(arguments[2 + batch % (arguments.length - 2)]);
-            suite.runBatch(compiler, seed, Math.min(end, seed + BATCH_SIZE));
+            suite.runBatch(compiler, seed, Math.min(end, seed + batchSize));
         }
         System.out.println("| Compiler | Programs | Miscompiled | Pause points passed | Failures |");
         System.out.println("|---|---|---|---|---|");
@@ -84,7 +86,7 @@ public final class RandomSuite {
         } catch (Compiler.Crash crash) {
             // Classes are written in order, so the culprit is the first without one.
             int culprit = 0;
-            while (Files.exists(classes.resolve(sources.get(culprit).toFile().getName().replace(".java", ".class")))) {
+            while (culprit < sources.size() && isCompiled(sources.get(culprit), classes)) {
                 culprit++;
             }
             if (culprit + 1 < sources.size()) {
@@ -93,7 +95,11 @@ public final class RandomSuite {
         }
     }
 
-    /** A program that its compiler crashed on, or that the JVM rejects before weaving, is counted and removed. */
+    private static boolean isCompiled(Path source, Path classes) {
+        return Files.exists(classes.resolve(source.getFileName().toString().replace(".java", ".class")));
+    }
+
+    /** A program that its compiler crashed on, or that does not run before weaving, is counted and removed. */
     private static Map<String, String> runUnwoven(List<String> names, Path classes, Row row) throws Exception {
         Map<String, String> logs = new LinkedHashMap<>();
         List<Path> classFiles = Folders.files(classes);
@@ -101,17 +107,17 @@ public final class RandomSuite {
             for (String name : names) {
                 List<Path> files = new ArrayList<>(classFiles);
                 files.removeIf(file -> !file.getFileName().toString().split("[$.]")[0].equals(name));
+                String log;
                 try {
-                    sandbox.loadClass(name);
                     sandbox.verify(classes, files);
-                } catch (ClassNotFoundException | VerifyError | ClassFormatError miscompiled) {
+                    log = sandbox.run(name, "unwoven");
+                } catch (LinkageError | AssertionError miscompiled) {
                     row.miscompiled++;
                     for (Path file : files) {
                         Folders.delete(file);
                     }
                     continue;
                 }
-                String log = sandbox.run(name, "unwoven");
                 logs.put(name, log);
                 row.programs++;
                 row.probes += Long.parseLong(log.substring(log.lastIndexOf(' ') + 1));
