@@ -31,7 +31,8 @@ final class Protocol {
 
         void expectSuccess() {
             if (status != 0) {
-                throw new AssertionError("weft exited with " + status + "\n" + messages);
+                throw new AssertionError(
+                        "weft exited with " + status + "\n" + messages.replaceAll(".*: warning: .*\n.*\n.*\n", ""));
             }
         }
     }

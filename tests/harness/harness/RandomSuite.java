@@ -9,6 +9,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.tree.ClassNode;
 
 /**
  * Compares random programs, woven for each runtime, with their unwoven selves.
@@ -18,6 +20,7 @@ import java.util.Map;
 public final class RandomSuite {
     /** A large batch shares state classes, and loading those is most of a run. */
     private static final int MAX_BATCH_SIZE = 250;
+    private static final int MAX_INSTRUCTIONS = 2500;
 
     private final List<Protocol> protocols = Protocol.all();
     private final Tally tally = new Tally();
@@ -25,7 +28,7 @@ public final class RandomSuite {
 
     private static final class Row {
         int programs;
-        int miscompiled;
+        int leftOut;
         long probes;
         int failed;
     }
@@ -41,14 +44,13 @@ public final class RandomSuite {
             Compiler compiler = new Compiler(arguments[2 + batch % (arguments.length - 2)]);
             suite.runBatch(compiler, seed, Math.min(end, seed + batchSize));
         }
-        System.out.println("| Compiler | Programs | Miscompiled | Pause points passed | Failures |");
+        System.out.println("| Compiler | Programs | Left out | Pause points passed | Failures |");
         System.out.println("|---|---|---|---|---|");
         suite.rows.forEach((name, row) -> {
-            System.out.printf(
-                    "| %s | %d | %d | %d | %d |%n", name, row.programs, row.miscompiled, row.probes, row.failed);
+            System.out.printf("| %s | %d | %d | %d | %d |%n", name, row.programs, row.leftOut, row.probes, row.failed);
         });
-        if (suite.rows.values().stream().anyMatch(row -> row.miscompiled > row.programs / 4)) {
-            System.out.println("FAIL: too many programs were lost to faults of the compiler");
+        if (suite.rows.values().stream().anyMatch(row -> row.leftOut > row.programs / 4)) {
+            System.out.println("FAIL: too many programs were left out");
             suite.tally.failed++;
         }
         suite.tally.exit();
@@ -99,7 +101,19 @@ public final class RandomSuite {
         return Files.exists(classes.resolve(source.getFileName().toString().replace(".java", ".class")));
     }
 
-    /** A program that its compiler crashed on, or that does not run before weaving, is counted and removed. */
+    /** Compilers copy finally blocks, so nesting them can give a method that weaving would take past 64 KB. */
+    private static boolean isTooLarge(List<Path> classFiles) throws IOException {
+        for (Path file : classFiles) {
+            ClassNode node = new ClassNode();
+            new ClassReader(Files.readAllBytes(file)).accept(node, ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
+            if (node.methods.stream().anyMatch(method -> method.instructions.size() > MAX_INSTRUCTIONS)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Leaves out a program that its compiler crashed on, that does not run before weaving, or that is too large. */
     private static Map<String, String> runUnwoven(List<String> names, Path classes, Row row) throws Exception {
         Map<String, String> logs = new LinkedHashMap<>();
         List<Path> classFiles = Folders.files(classes);
@@ -112,7 +126,10 @@ public final class RandomSuite {
                     sandbox.verify(classes, files);
                     log = sandbox.run(name, "unwoven");
                 } catch (LinkageError | AssertionError miscompiled) {
-                    row.miscompiled++;
+                    log = null;
+                }
+                if (log == null || isTooLarge(files)) {
+                    row.leftOut++;
                     for (Path file : files) {
                         Folders.delete(file);
                     }
