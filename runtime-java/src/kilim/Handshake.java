@@ -81,15 +81,11 @@ abstract class Handshake {
     }
 
     final void markDone() {
-        phase = DONE;
+        PHASE.lazySet(this, DONE);
     }
 
     final boolean isQueuedOrRunning() {
         int seen = phase;
         return seen == ACTIVE || seen == SIGNALLED;
-    }
-
-    final boolean hasEnded() {
-        return phase == DONE;
     }
 }

@@ -43,6 +43,8 @@ final class PoolWorker implements Runnable {
     private final AtomicInteger pins = new AtomicInteger();
     /** Where it sleeps, if not in {@code park}. Wakers read it. */
     private volatile Scheduler.EventSource sleepingIn;
+    /** Set by wakers, in case they come before {@link #sleepingIn} is. */
+    private volatile boolean roused;
     private Seat seat;
     private Task<?> running;
     private int queueJumps;
@@ -144,6 +146,7 @@ final class PoolWorker implements Runnable {
     void rouse() {
         Thread own = thread;
         if (own != Thread.currentThread()) {
+            roused = true;
             LockSupport.unpark(own);
             Scheduler.EventSource source = sleepingIn;
             if (source != null) {
@@ -306,7 +309,7 @@ final class PoolWorker implements Runnable {
     /** Sleeps until it has a seat again. Returns false if the thread should end instead. */
     private boolean sleep() {
         long start = System.nanoTime();
-        while (seat == null && granted == null) {
+        for (roused = false; seat == null && granted == null; roused = false) {
             long waited = System.nanoTime() - start;
             long nanos = Waiter.FOREVER;
             if (pool.isWatcher(this)) {
@@ -338,7 +341,7 @@ final class PoolWorker implements Runnable {
             if (source.acquire()) {
                 sleepingIn = source;
                 try {
-                    source.awaitEvents(granted == null ? nanos : 0);
+                    source.awaitEvents(roused ? 0 : nanos);
                 } catch (Throwable failure) {
                     pool.eventSources.remove(source);
                     pool.report(source, failure);

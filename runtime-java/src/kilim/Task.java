@@ -67,7 +67,10 @@ public abstract class Task<T> extends Handshake implements Runnable, EventSubscr
 
     /** Creates a task that has not started. */
     public Task() {
-        fiber = new Fiber(this);
+        // A subclass may use the field early. A lambda's task gets its fiber later, from the core that runs it.
+        if (getClass() != Fork.class && getClass() != Spawn.class) {
+            fiber = new Fiber(this);
+        }
     }
 
     /** A task that runs a lambda. */
@@ -360,7 +363,7 @@ public abstract class Task<T> extends Handshake implements Runnable, EventSubscr
      * @return false if the task had already ended
      */
     public final boolean requestCancel() {
-        if (hasEnded()) {
+        if (done) {
             return false;
         }
         cancelRequested = true;
@@ -622,8 +625,8 @@ public abstract class Task<T> extends Handshake implements Runnable, EventSubscr
     }
 
     final void publishEnd() {
-        done = true;
         markDone();
+        done = true;
     }
 
     final void whenEnded(EventSubscriber listener) {

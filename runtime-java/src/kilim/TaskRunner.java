@@ -8,13 +8,11 @@ final class TaskRunner {
 
     /** The caller has the duty for the task (see {@link Handshake}), and has given it up when this returns. */
     static void runSlice(Task<?> task) {
-        Fiber fiber = task.fiber;
         try {
             if (!task.hasStarted) {
-                task.hasStarted = true;
-                task.throwIfCancelled();
-                Overrides.check(task);
+                begin(task);
             }
+            Fiber fiber = task.fiber;
             task.pauseKind = Pauses.YIELD;
             task.execute(fiber.begin());
             if (fiber.end()) {
@@ -35,6 +33,16 @@ final class TaskRunner {
         } else {
             settleUserPause(task, kind);
         }
+    }
+
+    private static void begin(Task<?> task) {
+        task.hasStarted = true;
+        if (task.fiber == null) {
+            task.fiber = new Fiber(task);
+        } else {
+            Overrides.check(task);
+        }
+        task.throwIfCancelled();
     }
 
     private static void settleUserPause(Task<?> task, byte kind) {

@@ -50,7 +50,7 @@ final class Ties {
 
     /** Returns false, and keeps nothing, if the task has already ended. */
     synchronized boolean addListener(Task<?> task, EventSubscriber listener) {
-        return !task.hasEnded() && listeners.put(listener);
+        return !task.done && listeners.put(listener);
     }
 
     synchronized void removeListener(EventSubscriber listener) {
