@@ -15,9 +15,8 @@ final class PoolWorker implements Runnable {
     /** How many slices pass between looks at the shared queue while there is local work. A power of two. */
     private static final int SHARED_INTERVAL = 16;
     private static final int BATCH_SIZE = 128;
-    private static final long SEARCH_NANOS = 40_000;
-    /** How long a task may wait in another seat's slot, behind one slice, before it is stolen. */
-    private static final long STUCK_NANOS = 5_000;
+    /** The time between visits to other seats, and so the least that a task waits in a slot before it is stolen. */
+    private static final long VISIT_NANOS = 5_000;
     private static final long POLL_NANOS = 200;
     private static final long WATCH_NANOS = 1_000_000;
     private static final long SPARE_LIFE_NANOS = 1_000_000_000;
@@ -48,6 +47,8 @@ final class PoolWorker implements Runnable {
     private Seat seat;
     private Task<?> running;
     private int queueJumps;
+    private int spinFailures;
+    private long lastVisit;
 
     PoolWorker(WorkerPool pool, Seat home) {
         this.pool = pool;
@@ -65,13 +66,12 @@ final class PoolWorker implements Runnable {
     public void run() {
         CURRENT.set(this);
         sit();
-        long searchNanos = SEARCH_NANOS;
+        lastVisit = System.nanoTime() - VISIT_NANOS;
         do {
-            runAvailable(searchNanos);
+            runAvailable();
             Seat held = seat;
             seat = null;
             pool.retire(this, held);
-            searchNanos = pool.isWatcher(this) ? 2 * STUCK_NANOS : SEARCH_NANOS;
         } while (sleep());
         CURRENT.remove();
     }
@@ -162,13 +162,12 @@ final class PoolWorker implements Runnable {
     }
 
     /** Runs tasks until there are none or another thread needs the seat. */
-    private void runAvailable(long firstSearchNanos) {
-        long searchNanos = firstSearchNanos;
+    private void runAvailable() {
         boolean first = true;
         do {
             Task<?> task = nextTask();
             if (task == null) {
-                task = search(searchNanos);
+                task = search();
                 if (task == null) {
                     break;
                 }
@@ -181,7 +180,6 @@ final class PoolWorker implements Runnable {
             }
             first = false;
             runSlice(task);
-            searchNanos = SEARCH_NANOS;
         } while (!pool.isSeatWanted());
     }
 
@@ -256,37 +254,36 @@ final class PoolWorker implements Runnable {
         return first;
     }
 
-    /** Looks for work elsewhere. It keeps looking for a while, as that costs far less than a sleep and a wake-up. */
-    private Task<?> search(long nanos) {
+    /** Looks for work elsewhere, and keeps looking for as long as that tends to pay. */
+    private Task<?> search() {
         if (!searching && !pool.trySearch()) {
             return null;
         }
         searching = true;
-        long limit = pool.shouldSpin() ? nanos : 0;
+        long limit = pool.shouldSpin() ? Spinning.budget(spinFailures) : 0;
         long start = System.nanoTime();
         long now = start;
-        long lastVisit = start - STUCK_NANOS;
         while (true) {
+            boolean last = now - start >= limit || pool.isSeatWanted();
             Task<?> task = takeShared(true);
             if (task == null) {
                 task = takePinned();
             }
             // Other seats get few visits, as each one takes a cache line from a busy worker.
-            if (task == null && now - lastVisit >= STUCK_NANOS) {
-                if (now != start) {
-                    Thread.yield();
-                }
-                task = steal();
+            if (task == null && (last || now - lastVisit >= VISIT_NANOS)) {
+                task = steal(now - lastVisit >= VISIT_NANOS);
                 lastVisit = now;
+                spinFailures = task == null ? spinFailures : 0;
             }
-            if (task != null || now - start >= limit || pool.isSeatWanted()) {
+            if (task != null || last) {
+                spinFailures = now == start ? spinFailures : Spinning.count(spinFailures, task != null, now - start);
                 return task;
             }
-            now = SpinLock.spin(POLL_NANOS);
+            now = Spinning.pause(POLL_NANOS);
         }
     }
 
-    private Task<?> steal() {
+    private Task<?> steal(boolean slotsToo) {
         Seat[] seats = pool.seats;
         for (int i = 1; i < seats.length; i++) {
             Task<?> task = takeFrom(seats[(seat.index + i) % seats.length], true);
@@ -297,7 +294,7 @@ final class PoolWorker implements Runnable {
         // A slot is left alone unless its seat has begun no slice since the last visit.
         for (Seat victim : seats) {
             int slices = victim.slices();
-            Task<?> task = slicesSeen[victim.index] == slices ? victim.takeNext() : null;
+            Task<?> task = slotsToo && slicesSeen[victim.index] == slices ? victim.takeNext() : null;
             slicesSeen[victim.index] = slices;
             if (task != null) {
                 return task;

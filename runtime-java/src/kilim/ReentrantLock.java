@@ -143,8 +143,8 @@ public class ReentrantLock extends java.util.concurrent.locks.ReentrantLock {
 
     /** A holder that is running is usually about to let go. */
     private boolean spinFor(Object caller) {
-        for (int i = 0; SpinLock.MULTIPROCESSOR && i < SPINS; i++) {
-            SpinLock.spin(SPIN_NANOS);
+        for (int i = 0; Spinning.HELPS && i < SPINS; i++) {
+            Spinning.pause(SPIN_NANOS);
             if (!core.isLocked() && core.enterOrJoin(caller, null, null)) {
                 return true;
             }

@@ -8,9 +8,6 @@ import java.util.concurrent.locks.LockSupport;
  * and no user code runs under it. Subclasses inherit it, so that the lock shares a cache line with what it guards.
  */
 abstract class SpinLock {
-    /** Spinning helps only if whoever we wait for can run meanwhile. */
-    static final boolean MULTIPROCESSOR = Runtime.getRuntime().availableProcessors() > 1;
-
     private static final AtomicIntegerFieldUpdater<SpinLock> LATCHED =
             AtomicIntegerFieldUpdater.newUpdater(SpinLock.class, "latched");
     private static final int SPINS = 6;
@@ -19,16 +16,6 @@ abstract class SpinLock {
     private static final long NAP_NANOS = 50_000;
 
     private volatile int latched;
-
-    /** Keeps the processor for a while without touching shared memory, and returns the time. */
-    static long spin(long nanos) {
-        long start = System.nanoTime();
-        long now = start;
-        while (now - start < nanos) {
-            now = System.nanoTime();
-        }
-        return now;
-    }
 
     final void latch() {
         if (!LATCHED.compareAndSet(this, 0, 1)) {
@@ -47,10 +34,10 @@ abstract class SpinLock {
 
     /** Backs off for long, so that the winner does a run of operations while the cache line is its own. */
     private void latchContended() {
-        int attempt = MULTIPROCESSOR ? 0 : SPINS;
+        int attempt = Spinning.HELPS ? 0 : SPINS;
         do {
             if (attempt < SPINS) {
-                spin(FIRST_SPIN_NANOS << attempt++);
+                Spinning.pause(FIRST_SPIN_NANOS << attempt++);
             } else if (attempt < YIELDS) {
                 attempt++;
                 Thread.yield();

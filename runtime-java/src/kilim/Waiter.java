@@ -10,8 +10,12 @@ final class Waiter implements EventSubscriber {
 
     private static final AtomicIntegerFieldUpdater<Waiter> SERVED =
             AtomicIntegerFieldUpdater.newUpdater(Waiter.class, "served");
-    private static final long SPIN_NANOS = 30_000;
-    private static final long BUSY_NANOS = 3_000;
+    private static final ThreadLocal<int[]> SPIN_FAILURES = new ThreadLocal<int[]>() {
+        @Override
+        protected int[] initialValue() {
+            return new int[1];
+        }
+    };
 
     /** What the waiter brings or is given. This and the links are guarded by the queue's lock until it is served. */
     Object item;
@@ -97,14 +101,7 @@ final class Waiter implements EventSubscriber {
     /** Blocks the thread until it is served, the time is up or, if allowed, an interrupt. The flag stays set. */
     void block(Object blocker, long nanos, boolean interruptible) {
         long start = System.nanoTime();
-        long waited = 0;
-        // An answer from a task often comes sooner than this thread could fall asleep.
-        while (SpinLock.MULTIPROCESSOR && !isServed() && waited < Math.min(nanos, SPIN_NANOS)) {
-            if (waited > BUSY_NANOS) {
-                Thread.yield();
-            }
-            waited = System.nanoTime() - start;
-        }
+        long waited = spin(start, nanos);
         boolean interrupted = false;
         while (!isServed() && waited < nanos && !(interrupted && interruptible)) {
             if (nanos == FOREVER) {
@@ -118,5 +115,19 @@ final class Waiter implements EventSubscriber {
         if (interrupted) {
             thread.interrupt();
         }
+    }
+
+    /** An answer from a task often comes sooner than this thread could fall asleep. Returns the time spent. */
+    private long spin(long start, long nanos) {
+        int[] failures = SPIN_FAILURES.get();
+        long limit = Math.min(nanos, Spinning.budget(failures[0]));
+        long spun = 0;
+        while (!isServed() && spun < limit) {
+            spun = System.nanoTime() - start;
+        }
+        if (spun > 0) {
+            failures[0] = Spinning.count(failures[0], isServed(), spun);
+        }
+        return spun;
     }
 }

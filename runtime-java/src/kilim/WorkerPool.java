@@ -128,7 +128,7 @@ final class WorkerPool {
 
     /** A worker that could be waiting for events should be. */
     boolean shouldSpin() {
-        return SpinLock.MULTIPROCESSOR && eventSources.isEmpty();
+        return eventSources.isEmpty();
     }
 
     boolean isSeatWanted() {
