@@ -54,44 +54,53 @@ abstract class WaitQueue extends SpinLock {
     final Object awaitTurn(long nanos, Fiber fiber) {
         Task<?> task = fiber.task;
         Waiter waiter = task.ownWaiter();
+        boolean resumed = fiber.inTransit();
+        boolean over = false;
         try {
-            if (!fiber.inTransit()) {
-                task.checkKill();
-                task.startTimeout(nanos);
-            } else {
+            if (resumed) {
                 fiber.togglePause();
                 task.checkKill();
-                // Being served comes first: a cancellation then waits for the next pause.
-                if (waiter.isServed()) {
-                    task.stopTimeout();
-                    return waiter.takeItem();
-                }
-                task.throwIfCancelled();
-                if (task.hasTimedOut()) {
-                    task.stopTimeout();
-                    return leave(waiter);
-                }
+                over = waiter.isServed() || task.hasPendingCancel() || task.hasTimedOut();
+            } else {
+                task.checkKill();
+                task.startTimeout(nanos);
             }
         } catch (Throwable failure) {
-            task.stopTimeout();
-            Object result = leave(waiter);
-            if (result != null) {
-                takeBack(result);
-            }
+            abandon(task, waiter);
             throw failure;
         }
-        task.suspend(Pauses.WAIT, (PauseReason) this, fiber);
-        return null;
+        if (!over) {
+            task.suspend(Pauses.WAIT, (PauseReason) this, fiber);
+            return null;
+        }
+        task.stopTimeout();
+        Object result = collect(waiter);
+        if (result == null) {
+            task.throwIfCancelled(); // had it been served, the cancellation would wait for the next pause
+        }
+        return result;
     }
 
     /** Blocks a thread that has joined the line. Returns its result, or null if it gave up. */
     final Object blockForTurn(Waiter waiter, long nanos, boolean interruptible) {
         waiter.block(this, nanos, interruptible);
+        return collect(waiter);
+    }
+
+    private void abandon(Task<?> task, Waiter waiter) {
+        task.stopTimeout();
+        Object result = collect(waiter);
+        if (result != null) {
+            takeBack(result);
+        }
+    }
+
+    private Object collect(Waiter waiter) {
         return waiter.isServed() ? waiter.takeItem() : leave(waiter);
     }
 
     /** Leaves the line. Returns the result if the waiter has been served after all, or else null. */
-    final Object leave(Waiter waiter) {
+    private Object leave(Waiter waiter) {
         latch();
         try {
             if (waiter.isServed()) {

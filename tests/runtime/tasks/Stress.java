@@ -18,17 +18,18 @@ import kilim.Mailbox;
 import kilim.MailboxMPSC;
 import kilim.MailboxSPSC;
 import kilim.Pausable;
+import kilim.ReentrantLock;
 import kilim.Scheduler;
 import kilim.Task;
 
 /**
- * Sends messages through small mailboxes from tasks and threads, with timeouts, cancellation and stray resumes, and
- * checks that each arrives exactly once and in its producer's order. The arguments are a count and a seed.
+ * Sends messages through small mailboxes from tasks and threads, with timeouts, cancellation, locks and stray resumes,
+ * and checks that each arrives exactly once and in its producer's order. The arguments are a count and a seed.
  */
 public final class Stress {
     private static final int PRODUCERS = 6;
     private static final int CONSUMERS = 3;
-    private static final int LARGEST_SHARE = 20_000;
+    private static final int LONG_RUN_SHARE = 100_000;
     private static final long HANG_SECONDS = 60;
     private static final Integer STOP = -1;
 
@@ -37,14 +38,17 @@ public final class Stress {
     long messages;
 
     private final SplittableRandom seeds;
+    private final int largestShare;
 
-    Stress(long seed) {
+    /** The share is the most that one producer sends in a round. */
+    Stress(long seed, int largestShare) {
+        this.largestShare = largestShare;
         seeds = new SplittableRandom(seed);
     }
 
     public static void main(String[] args) {
         long start = System.nanoTime();
-        Stress stress = new Stress(Long.parseLong(args[1]));
+        Stress stress = new Stress(Long.parseLong(args[1]), LONG_RUN_SHARE);
         stress.run(Long.parseLong(args[0]));
         System.out.println(
                 "| Messages | Timeouts | Cancellations | Lost or repeated | Seconds |\n|---|---|---|---|---|");
@@ -64,7 +68,11 @@ public final class Stress {
         private final AbstractMailbox<Integer> mailbox = newMailbox();
         private final int producers = kind == 3 ? 1 : 1 + seeds.nextInt(PRODUCERS);
         private final int consumers = kind >= 2 ? 1 : 1 + seeds.nextInt(CONSUMERS);
-        private final int share = 1 + seeds.nextInt(LARGEST_SHARE);
+        /** Whether it has threads, pins and blocking locks. They make each message far slower, so it sends fewer. */
+        private final boolean mixed = seeds.nextBoolean();
+        private final int share = 1 + seeds.nextInt(mixed ? largestShare / 20 : largestShare);
+        private final ReentrantLock lock = new ReentrantLock(seeds.nextBoolean());
+        private final AtomicInteger lockHolders = new AtomicInteger();
         private final Scheduler scheduler = Scheduler.make(1 + seeds.nextInt(4));
         private final AtomicIntegerArray arrivals = new AtomicIntegerArray(producers * share);
         private final AtomicInteger producing = new AtomicInteger(producers);
@@ -90,13 +98,14 @@ public final class Stress {
             CompletableFuture<?> all = CompletableFuture.allOf(ends.toArray(new CompletableFuture<?>[ 0 ]));
             long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(HANG_SECONDS);
             // Quiet rounds matter too: a stray resume would hide a lost wake-up.
-            boolean disturbed = seeds.nextBoolean();
+            SplittableRandom random = seeds.split();
+            boolean disturbed = random.nextBoolean();
             while (!all.isDone()) {
                 ends.stream().filter(CompletableFuture::isCompletedExceptionally).forEach(CompletableFuture::join);
                 check(System.nanoTime() < deadline, "hung");
                 if (disturbed && !victims.isEmpty()) {
-                    victims.get(seeds.nextInt(victims.size())).requestCancel();
-                    victims.get(seeds.nextInt(victims.size())).resume();
+                    victims.get(random.nextInt(victims.size())).requestCancel();
+                    victims.get(random.nextInt(victims.size())).resume();
                 }
                 LockSupport.parkNanos(50_000);
             }
@@ -117,7 +126,7 @@ public final class Stress {
         }
 
         private void start(Party party) {
-            if (seeds.nextInt(8) == 0) {
+            if (mixed && seeds.nextInt(3) == 0) {
                 ends.add(TaskTestBase.inThread(party::runInThread));
             } else {
                 Task<?> task = new Task.Fork(party::runInTask).setScheduler(scheduler);
@@ -137,28 +146,42 @@ public final class Stress {
             abstract void stepBlocking();
 
             final boolean shouldDawdle() {
-                return random.nextInt(20_000) == 0;
+                return random.nextInt(largestShare) == 0;
             }
 
             final void runInThread() {
                 while (!finished) {
                     if (shouldDawdle()) {
-                        LockSupport.parkNanos(1_000_000);
+                        LockSupport.parkNanos(2_000_000);
                     }
                     stepBlocking();
                 }
             }
 
+            final void yieldUnderLock() throws Pausable {
+                lock.lock();
+                try {
+                    check(lockHolders.incrementAndGet() == 1, "shared a lock");
+                    Task.yield();
+                } finally {
+                    lockHolders.decrementAndGet();
+                    lock.unlock();
+                }
+            }
+
             final void runInTask() throws Pausable {
                 Task<?> self = Task.getCurrentTask();
-                if (random.nextInt(8) == 0) {
+                boolean pinned = mixed && random.nextInt(4) == 0;
+                if (pinned) {
                     self.pinToThread();
                 }
                 victims.add(self);
                 while (!finished) {
                     try {
                         if (shouldDawdle()) {
-                            Task.sleep(1);
+                            Task.sleep(2);
+                        } else if (mixed && !pinned && random.nextInt(16) == 0) {
+                            yieldUnderLock();
                         } else if (random.nextInt(64) == 0) {
                             Task.yield();
                         }

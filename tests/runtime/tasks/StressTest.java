@@ -8,7 +8,7 @@ import org.junit.Test;
 public class StressTest {
     @Test(timeout = 300_000)
     public void losesAndRepeatsNothing() {
-        Stress stress = new Stress(1);
+        Stress stress = new Stress(1, 4000);
         stress.run(500_000);
         assertTrue("no wait was cancelled", stress.cancellations.sum() > 0);
         assertTrue("no wait timed out", stress.timeouts.sum() > 0);

@@ -34,6 +34,13 @@ public final class HandshakeRaces {
             task.run();
         }
 
+        void cancelAndRun() {
+            task.requestCancel();
+            if (queued.get() > 0) {
+                runSlice();
+            }
+        }
+
         /** Runs what is queued. Reports the result (1 for the expected one), and the most that was queued at once. */
         void settle(Object expected, II_Result result) {
             while (queued.get() > 0) {
@@ -183,10 +190,7 @@ public final class HandshakeRaces {
 
         @Actor
         public void cancel() {
-            subject.task.requestCancel();
-            if (subject.queued.get() > 0) {
-                subject.runSlice();
-            }
+            subject.cancelAndRun();
         }
 
         @Actor
@@ -198,6 +202,40 @@ public final class HandshakeRaces {
         public void check(II_Result result) {
             subject.settle("message", result);
             result.r2 = subject.task.isDone() ? mailbox.size() : -1;
+        }
+    }
+
+    @JCStressTest
+    @Outcome(id = "1, 1", expect = Expect.ACCEPTABLE, desc = "the task stored its message")
+    @Outcome(id = "0, 0", expect = Expect.ACCEPTABLE, desc = "the task was cancelled, and stored nothing")
+    @Outcome(expect = Expect.FORBIDDEN, desc = "the task was told the opposite of what happened")
+    @State
+    public static class CancelAgainstRoom {
+        private final Cell<Object> cell = new Cell<>();
+        private final Subject subject = new Subject(() -> {
+            cell.put("first");
+            cell.put("second");
+            return "stored";
+        });
+
+        public CancelAgainstRoom() {
+            subject.runSlice();
+        }
+
+        @Actor
+        public void cancel() {
+            subject.cancelAndRun();
+        }
+
+        @Actor
+        public void take() {
+            cell.getnb();
+        }
+
+        @Arbiter
+        public void check(II_Result result) {
+            subject.settle("stored", result);
+            result.r2 = subject.task.isDone() ? cell.size() : -1;
         }
     }
 }
