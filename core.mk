@@ -69,6 +69,7 @@ libweft_la_SOURCES = \
 	weaver/explanation.h \
 	weaver/frame_writer.c \
 	weaver/lambda.c \
+	weaver/loop_tail.c \
 	weaver/members.c \
 	weaver/pause.c \
 	weaver/plan.c \

@@ -67,14 +67,16 @@ static void emit_entry_frame(struct emitter *emitter, const struct block *block)
     emit_state_frame(emitter, &block->entry, block->entry.depth, TYPE_TOP);
 }
 
-static void emit_copy(struct emitter *emitter, uint32_t index)
+/* A jump within `tail` stays in it. */
+static void emit_copy(struct emitter *emitter, uint32_t index, struct stretch tail)
 {
     struct assembler *out = &emitter->out;
     const struct flow *flow = emitter->flow;
     struct insn insn = flow->insns[index];
     enum operands operands = OPCODES[insn.op].operands;
     if (operands == OPERANDS_TARGET) {
-        if (emit_branch(out, insn.op, (label)insn.operand))
+        uint32_t target = (uint32_t)insn.operand;
+        if (emit_branch(out, insn.op, target >= tail.first && target < tail.end ? tail.labels + target : target))
             emit_entry_frame(emitter, flow_block_at(flow, index + 1));
     } else if (operands == OPERANDS_SWITCH) {
         emit_switch(out, insn.op, &flow->switches.items[insn.operand], 0);
@@ -90,6 +92,30 @@ static void emit_copy(struct emitter *emitter, uint32_t index)
             emit_op(out, OP_ACONST_NULL);
         }
     }
+}
+
+void emit_continuation(struct emitter *emitter, size_t number)
+{
+    struct assembler *out = &emitter->out;
+    const struct flow *flow = emitter->flow;
+    const struct site *site = &emitter->plan->sites.items[number];
+    if (site->tail_end == 0) {
+        emit_branch(out, OP_GOTO, emitter->next_labels + (label)number);
+        return;
+    }
+    struct stretch tail = {site->insn + 1, site->tail_end, 0};
+    tail.labels = labels_new(out, tail.end - tail.first + 1) - tail.first;
+    *LIST_ADD(flow->arena, emitter->tails) = tail;
+    for (uint32_t index = tail.first; index < tail.end; index++) {
+        label_place(out, tail.labels + index);
+        if (index == flow_block_at(flow, index)->first)
+            emit_entry_frame(emitter, flow_block_at(flow, index));
+        emit_line_of(emitter, &flow->insns[index]);
+        emit_copy(emitter, index, tail);
+    }
+    label_place(out, tail.labels + tail.end);
+    if (opcode_falls_through(flow->insns[tail.end - 1].op))
+        emit_branch(out, OP_GOTO, tail.end);
 }
 
 /* By instruction: whether a handler that covers a pausing call starts there. */
@@ -119,7 +145,8 @@ static void emit_blocks(struct emitter *emitter)
         label_place(out, emitter->body_labels + index);
         if (!block->entry.slots)
             continue;
-        if (index == block->first && block->frame)
+        bool ends_tail = site > 0 && plan->sites.items[site - 1].tail_end == index;
+        if (index == block->first && (block->frame || ends_tail))
             emit_entry_frame(emitter, block);
         if (flow->insns[index].starts_line)
             emitter->line = UINT32_MAX;
@@ -132,12 +159,12 @@ static void emit_blocks(struct emitter *emitter)
         if (site < plan->sites.count && plan->sites.items[site].insn == index) {
             emit_site(emitter, site++);
         } else if (late_use == plan->late_uses.count || plan->late_uses.items[late_use].insn != index) {
-            emit_copy(emitter, index);
+            emit_copy(emitter, index, (struct stretch){0});
         } else if (flow->insns[index].op == OP_INVOKESPECIAL) {
             emit_construction(emitter, &plan->late_uses.items[late_use++]);
         } else {
             emit_operands_for_test(emitter, &plan->late_uses.items[late_use++]);
-            emit_copy(emitter, index);
+            emit_copy(emitter, index, (struct stretch){0});
         }
     }
     label_place(out, (label)flow->insn_count);
@@ -165,6 +192,7 @@ static void emit_all(struct emitter *emitter)
     struct assembler *out = &emitter->out;
     const struct flow *flow = emitter->flow;
     emitter->line = 0;
+    emitter->tails.count = 0;
     labels_new(out, flow->insn_count + 1);
     emitter->body_labels = labels_new(out, flow->insn_count);
     emitter->next_labels = labels_new(out, emitter->plan->sites.count);

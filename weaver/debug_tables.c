@@ -13,26 +13,26 @@ enum {
     TARGET_LAST = 0x4b,
 };
 
-/* A run is a stretch of instructions in their old order. There is one, unless subroutines were copied. */
+/* The method's own code is one stretch, unless subroutines were copied. The resuming code's tails follow. */
 struct relocator {
     struct emitter *emitter;
-    struct indexes run_starts; /* the last is the end */
+    LIST(struct stretch) stretches;
 };
 
-static uint32_t first_at_or_after(const struct relocator *relocator, size_t run, unsigned offset)
+static uint32_t first_at_or_after(const struct flow *flow, struct stretch stretch, unsigned offset)
 {
-    uint32_t low = relocator->run_starts.items[run];
-    for (uint32_t high = relocator->run_starts.items[run + 1]; low < high;) {
-        uint32_t middle = (low + high) / 2;
-        if (relocator->emitter->flow->insns[middle].offset < offset)
-            low = middle + 1;
+    while (stretch.first < stretch.end) {
+        uint32_t middle = (stretch.first + stretch.end) / 2;
+        if (flow->insns[middle].offset < offset)
+            stretch.first = middle + 1;
         else
-            high = middle;
+            stretch.end = middle;
     }
-    return low;
+    return stretch.first;
 }
 
-/* Writes a variable's range once for each run that it touches: start, length, `middle` and slot. Returns how often. */
+/* Writes a variable's range once for each stretch that it touches: start, length, `middle` and slot. Returns how often.
+ */
 static size_t write_ranges(const struct relocator *relocator, struct buffer *table, struct reader *reader,
                            size_t middle_size)
 {
@@ -43,14 +43,16 @@ static size_t write_ranges(const struct relocator *relocator, struct buffer *tab
     struct slice middle = read_slice(reader, middle_size);
     unsigned slot = read_u2(reader);
     size_t count = 0;
-    flow_spend(flow, 0, relocator->run_starts.count);
-    for (size_t run = 0; run + 1 < relocator->run_starts.count; run++) {
-        size_t from = label_offset(&emitter->out, first_at_or_after(relocator, run, start));
-        size_t to = label_offset(&emitter->out, first_at_or_after(relocator, run, end));
-        if (run == 0 && start == 0 && slot < flow->parameter_slots)
+    bool is_this = start == 0 && end == flow->code.bytes.size && slot == 0 && !flow->is_static;
+    flow_spend(flow, 0, relocator->stretches.count);
+    for (size_t i = 0; i < (is_this ? 1 : relocator->stretches.count); i++) {
+        struct stretch stretch = relocator->stretches.items[i];
+        size_t from = label_offset(&emitter->out, stretch.labels + first_at_or_after(flow, stretch, start));
+        size_t to = label_offset(&emitter->out, stretch.labels + first_at_or_after(flow, stretch, end));
+        if (i == 0 && start == 0 && slot < flow->parameter_slots)
             from = 0;
-        if (from == 0 && slot == 0 && !flow->is_static && to == label_offset(&emitter->out, (label)flow->insn_count))
-            to = emitter->out.code.size; /* `this` is there while the method resumes, too */
+        if (is_this) /* it is there while the method resumes, too */
+            to = emitter->out.code.size;
         if (from >= to)
             continue;
         buffer_u2(table, from);
@@ -104,10 +106,10 @@ static void skip_element(struct reader *reader, unsigned depth)
 static int32_t new_offset(const struct relocator *relocator, unsigned offset)
 {
     const struct emitter *emitter = relocator->emitter;
-    flow_spend(emitter->flow, relocator->run_starts.count, 0);
-    for (size_t run = 0; run + 1 < relocator->run_starts.count; run++) {
-        uint32_t index = first_at_or_after(relocator, run, offset);
-        if (index < relocator->run_starts.items[run + 1] && flow_block_at(emitter->flow, index)->entry.slots)
+    flow_spend(emitter->flow, relocator->stretches.count, 0);
+    for (size_t i = 0; i < relocator->stretches.count; i++) {
+        uint32_t index = first_at_or_after(emitter->flow, relocator->stretches.items[i], offset);
+        if (index < relocator->stretches.items[i].end && flow_block_at(emitter->flow, index)->entry.slots)
             return (int32_t)label_offset(&emitter->out, emitter->body_labels + index);
     }
     return -1;
@@ -159,9 +161,14 @@ struct attributes relocate_code_attributes(struct emitter *emitter)
 {
     const struct flow *flow = emitter->flow;
     struct relocator relocator = {.emitter = emitter};
-    for (uint32_t index = 0; index <= flow->insn_count; index++)
-        if (index == 0 || index == flow->insn_count || flow->insns[index].offset < flow->insns[index - 1].offset)
-            *LIST_ADD(flow->arena, relocator.run_starts) = index;
+    for (uint32_t first = 0, end = 1; end <= flow->insn_count; end++) {
+        if (end == flow->insn_count || flow->insns[end].offset < flow->insns[end - 1].offset) {
+            *LIST_ADD(flow->arena, relocator.stretches) = (struct stretch){first, end, 0};
+            first = end;
+        }
+    }
+    for (size_t i = 0; i < emitter->tails.count; i++)
+        *LIST_ADD(flow->arena, relocator.stretches) = emitter->tails.items[i];
 
     struct attributes moved = {0};
     for (size_t i = 0; i < flow->code.attributes.count; i++) {

@@ -23,6 +23,12 @@
 #include "weaver/plan.h"
 #include "weaver/protocol.h"
 
+/* Instructions that were emitted in their old order. Instruction i starts at label `labels` + i. */
+struct stretch {
+    uint32_t first, end;
+    label labels;
+};
+
 struct emitter {
     struct assembler out;
     struct class_weaver *weaver;
@@ -35,6 +41,7 @@ struct emitter {
     /* Label i is where instruction i starts, with anything that was put before it; body_labels + i is the instruction
      * itself; next_labels + n follows site n. */
     label body_labels, next_labels;
+    LIST(struct stretch) tails; /* the copies that resuming runs */
     unsigned line;
     unsigned *temporary_of;    /* by stack slot, while values are off the stack */
     unsigned *handler_numbers; /* by position in the old exception table: the new position plus one, or 0 */
@@ -67,6 +74,9 @@ unsigned emitter_list_locals(struct emitter *emitter, const struct state *state)
 
 /* The frame for a state's locals and the bottom `depth` slots of its stack, with `result` on top unless it is void. */
 void emit_state_frame(struct emitter *emitter, const struct state *state, unsigned depth, vtype result);
+
+/* Goes on after a site that has been resumed. */
+void emit_continuation(struct emitter *emitter, size_t number);
 
 /* pause.c */
 void emit_site(struct emitter *emitter, size_t number);

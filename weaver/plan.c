@@ -229,6 +229,7 @@ static void plan_site(struct planner *planner, struct site *site)
         site->recipes[slot] = recipe_for(planner, site, slot);
     }
     assign_fields(planner, site);
+    site->tail_end = planner->allocates_late ? 0 : loop_tail_end(flow, site->insn);
     for (unsigned slot = 0; slot < slot_count; slot++) {
         struct recipe *recipe = &site->recipes[slot];
         if (recipe->source != SOURCE_FIELD)

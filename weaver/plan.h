@@ -39,6 +39,7 @@ struct site {
     struct recipe *recipes; /* by slot, up to the receiver */
     unsigned *field_slots;  /* by field: the slot that it is saved from */
     struct state_use *state_class;
+    uint32_t tail_end; /* if not 0, resuming runs its own copy of the instructions from the call up to this one */
 };
 
 /* An object is allocated late if it would otherwise wait for its constructor across a pause. This is that constructor
@@ -64,6 +65,9 @@ struct plan {
 
 /* False, with diagnostics, if the method pauses where it may not. */
 bool plan_make(struct plan *plan, struct class_weaver *weaver, struct flow *flow, const struct method_source *source);
+
+/* loop_tail.c: a site's tail_end. */
+uint32_t loop_tail_end(const struct flow *flow, uint32_t call);
 
 /* recovery.c: takes a TYPE_OBJECT. */
 enum recovery recovery_of(struct class_weaver *weaver, vtype type);

@@ -160,7 +160,7 @@ static void emit_site_resume(struct resumer *resumer, size_t number, enum source
     if (emit_branch(out, OP_IFNE, resumer->exits + kind))
         emit_resume_frame(resumer, site->callee->result);
     emit_return_path(resumer, site, sources);
-    emit_branch(out, OP_GOTO, emitter->next_labels + (label)number);
+    emit_continuation(emitter, number);
     if (site->block->handlers.count > 0) {
         emit_handler(out, (struct placed_handler){start, end, label_here(out), 0});
         emit_throw_path(resumer, site, sources);

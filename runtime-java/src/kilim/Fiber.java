@@ -196,7 +196,11 @@ public final class Fiber {
      */
     public State claim() {
         int index = depth - needsWeftRuntimeProtocol1++;
-        return index >= floor - 1 ? frames[index] : claimSpare();
+        int first = floor - 1;
+        if (index > first) {
+            return frames[index];
+        }
+        return index == first ? frames[first] : claimSpare(); // the JIT often knows frames[first] from rewind()
     }
 
     /**
