@@ -20,9 +20,12 @@ public class MailboxMPSC<T> extends AbstractMailbox<T> {
         super(1, roundUp(Math.max(1, size)));
     }
 
-    /** Moves the messages that there are into the front of the array, as far as they fit. It does not wait. */
+    /** Moves as many messages as fit into the front of the array, and a null after them if there is room. */
     public void fill(T[] batch) {
-        drainTo(batch, 0);
+        int end = drainTo(batch, 0);
+        if (end < batch.length) {
+            batch[end] = null;
+        }
     }
 
     static int roundUp(int size) {

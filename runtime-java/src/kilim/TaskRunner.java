@@ -55,7 +55,7 @@ final class TaskRunner {
         }
         boolean stays = false;
         try {
-            stays = !task.hasPendingCancel() && reason != null && reason.isValid(task);
+            stays = !task.hasPendingCancel() && (reason == null || reason.isValid(task));
         } catch (Throwable failure) {
             task.reportProblem(failure);
         }
@@ -75,7 +75,8 @@ final class TaskRunner {
 
     private static void finish(Task<?> task) {
         if (task.resultKind == Task.NO_RESULT) {
-            task.setResult(Task.NO_RESULT, "OK");
+            Object assigned = task.exitResult;
+            task.setResult(assigned == null ? Task.NO_RESULT : Task.VALUE, assigned == null ? "OK" : assigned);
         }
         task.fiber.reset();
         task.pauseReason = null;

@@ -123,7 +123,7 @@ public class MailboxTest extends TaskTestBase {
         MailboxMPSC<String> multiple = new MailboxMPSC<>();
         multiple.putnb("x");
         multiple.fill(batch);
-        assertArrayEquals(new String[] {"x", "b", "c"}, batch);
+        assertArrayEquals(new String[] {"x", null, "c"}, batch);
     }
 
     @Test

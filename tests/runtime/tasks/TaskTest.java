@@ -44,6 +44,7 @@ public class TaskTest extends TaskTestBase {
     public void givesItsResult() throws Exception {
         assertEquals("OK", Task.fork(Task::yield).joinb().result);
         assertNull(result(Task.spawn(() -> null)));
+        assertEquals("mine", result(fork(() -> Task.getCurrentTask().exitResult = "mine")));
         assertEquals(6, Task.spawn(getClass().getMethod("doubled", int.class), null, 3).joinb().result);
         assertEquals(8, (int) result(spawn(() -> spawn(() -> doubled(4)).join().result)));
         Task.idledown();
