@@ -53,7 +53,7 @@ static struct method_survey *lambda_body(const struct survey *survey, struct dec
     bool is_generated = target.method->access & ACC_SYNTHETIC;
     for (size_t i = 0; i < body->name.size && !is_generated; i++) /* Kotlin does not mark its bodies */
         is_generated = slice_starts_with(slice_cut(body->name, i, body->name.size), SLICE("$lambda"));
-    return is_generated && !body->is_called && !descriptor_is_twin(body->descriptor) ? body : NULL;
+    return is_generated && !body->is_called ? body : NULL;
 }
 
 static const char *implemented_name(const struct survey *survey, const struct lambda *lambda, struct slice descriptor)
