@@ -8,12 +8,11 @@ completiondir = $(datadir)/bash-completion/completions
 dist_completion_DATA = install/bash-completion/weft
 dist_man_MANS = install/weft.1
 doc_DATA = LICENSE $(wildcard $(srcdir)/docs/*.md)
-EXTRA_DIST += install/into-maven
+EXTRA_DIST += install/into-maven install/without-libtool $(notdir $(wildcard $(srcdir)/*.md))
 
-# Libtool splits a prefix at its spaces, and the command needs no relinking, so this runs the bare install program.
 # A variable hides a target from Automake, which would take such a line for a rule of our own.
 install_command = install-binPROGRAMS
-$(install_command): private LIBTOOL = sh -c 'until [ "$$1" = --mode=install ]; do shift; done; shift; exec "$$@"' sh
+$(install_command): private LIBTOOL = $(srcdir)/install/without-libtool
 
 MAVEN_REPOSITORY = $(HOME)/.m2/repository
 maven_artifacts = weft-runtime weft-tools weft-maven-plugin
@@ -28,6 +27,15 @@ installcheck-local:
 check_only = check-only
 $(check_only): $(if $(filter tests/builds/% tests/load-time/%,$(chosen_tests)),$(jar_DATA)) \
 	$(if $(filter tests/load-time/programs.test,$(chosen_tests)),tests/work/harness.stamp)
+
+# Automake packs a folder from the build tree as well as from the source, so this takes out what was built.
+dist-hook:
+	@cd $(distdir) && chmod -R u+w . && rm -rf runtime-java/work tests/work && \
+	    find runtime-java tests examples -depth | while IFS= read -r file; do \
+	        case $$file in *.o | *.lo | *.suite | */.deps | */.libs | */.dirstamp | */.gradle | \
+	            examples/*/target | examples/*/build | examples/*/classes) rm -rf "$$file" ;; esac; \
+	        test -e "$(abs_srcdir)/$$file" || rm -rf "$$file"; \
+	    done
 
 # In the tarball, a sample of the tests shows that their files are there.
 dist_check = distcheck

@@ -65,6 +65,16 @@
           <type>java.util.List</type>
           <editable>false</editable>
         </parameter>
+        <parameter>
+          <name>phase</name>
+          <type>java.lang.String</type>
+          <editable>false</editable>
+        </parameter>
+        <parameter>
+          <name>testsAreSkipped</name>
+          <type>boolean</type>
+          <editable>false</editable>
+        </parameter>
       </parameters>
       <configuration>
         <args implementation="java.lang.String" default-value="-q">${kilim.args}</args>
@@ -75,6 +85,8 @@
         <jdk implementation="java.io.File" default-value="${java.home}">${kilim.jdk}</jdk>
         <compileClassPath implementation="java.util.List" default-value="${project.compileClasspathElements}"/>
         <testClassPath implementation="java.util.List" default-value="${project.testClasspathElements}"/>
+        <phase implementation="java.lang.String" default-value="${mojoExecution.lifecyclePhase}"/>
+        <testsAreSkipped implementation="boolean" default-value="${maven.test.skip}"/>
       </configuration>
     </mojo>
   </mojos>

@@ -1,5 +1,6 @@
 #include "weaver/jni/java.h"
 
+/* After a failure the weaver goes on to the next method, so calls that can come first check before they start too. */
 static void check(JNIEnv *env, struct job *job)
 {
     if ((*env)->ExceptionCheck(env))
@@ -8,6 +9,7 @@ static void check(JNIEnv *env, struct job *job)
 
 jvalue java_call(JNIEnv *env, struct job *job, jobject receiver, const char *name, const char *descriptor, ...)
 {
+    check(env, job);
     jclass class = (*env)->GetObjectClass(env, receiver);
     jmethodID method = (*env)->GetMethodID(env, class, name, descriptor);
     (*env)->DeleteLocalRef(env, class);
@@ -59,6 +61,7 @@ jbyteArray java_new_bytes(JNIEnv *env, struct job *job, struct slice bytes)
 
 jstring java_new_text(JNIEnv *env, struct job *job, struct slice text)
 {
+    check(env, job);
     jstring string = (*env)->NewStringUTF(env, arena_text(&job->class_arena, text));
     check(env, job);
     return string;

@@ -21,6 +21,8 @@ public final class WeaveMojo extends AbstractMojo {
     private File tin;
     private File tout;
     private File jdk;
+    private String phase;
+    private boolean testsAreSkipped;
     private List<String> compileClassPath;
     private List<String> testClassPath;
 
@@ -30,6 +32,9 @@ public final class WeaveMojo extends AbstractMojo {
     @Override
     public void execute() throws MojoExecutionException, MojoFailureException {
         weave(in, out, compileClassPath);
+        if (testsAreSkipped || "compile".equals(phase) || "process-classes".equals(phase)) {
+            return; // any test classes are left from an earlier build, and may be out of date
+        }
 
         List<String> classPath = new ArrayList<>();
         classPath.add(out.getPath());

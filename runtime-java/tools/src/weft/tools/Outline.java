@@ -8,8 +8,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The names in a class file that {@link Screen} looks at. It decodes no code and checks little: a class that is
- * malformed after its constant pool can give an unchecked exception. For one thread.
+ * The names in a class file that {@link Screen} looks at. It decodes no code and checks little: a wrong
+ * index into the constant pool can give an unchecked exception. For one thread.
  */
 final class Outline {
     private static final int UTF8 = 1;
@@ -28,6 +28,7 @@ final class Outline {
     /** Where each constant's content starts, just after its tag. 0 for an unused index. */
     private final int[] constants;
     private final int header;
+    private final int methodTable;
     private boolean namesPausable;
     private boolean namesAltMetafactory;
 
@@ -42,7 +43,7 @@ final class Outline {
         }
     }
 
-    /** Null if the bytes do not start as a class file does. */
+    /** Null if the bytes lack the shape of a class file. */
     static Outline of(byte[] bytes) {
         try {
             return new Outline(bytes);
@@ -72,6 +73,8 @@ final class Outline {
             at += CONSTANT_SIZES[tag];
         }
         header = at;
+        methodTable = afterMembers(fields());
+        u2(afterMembers(methodTable)); // finds a class that is cut short
     }
 
     String name() {
@@ -111,11 +114,7 @@ final class Outline {
         if (onlyPausable && !namesPausable) {
             return names;
         }
-        int at = fields() + 2;
-        for (int left = u2(at - 2); left > 0; left--) {
-            at = afterMember(at);
-        }
-        at += 2;
+        int at = methodTable + 2;
         for (int left = u2(at - 2); left > 0; left--, at = afterMember(at)) {
             if (!onlyPausable || throwsPausable(at)) {
                 names.add(text(u2(at + 2)));
@@ -173,6 +172,14 @@ final class Outline {
 
     private int fields() {
         return header + 8 + 2 * u2(header + 6);
+    }
+
+    private int afterMembers(int table) {
+        int at = table + 2;
+        for (int left = u2(table); left > 0; left--) {
+            at = afterMember(at);
+        }
+        return at;
     }
 
     private int afterMember(int member) {
