@@ -71,7 +71,7 @@ final class Case {
             } else if (!lines[i].trim().startsWith("//")) {
                 codeLine = i + 1;
                 open = false;
-            } else if (open) {
+            } else if (open && !REPEAT.matcher(lines[i]).find()) {
                 diagnostics.add(diagnostics.remove(diagnostics.size() - 1) + lines[i].trim().substring(2));
             }
         }

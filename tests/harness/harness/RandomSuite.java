@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.ClassNode;
 
 /**
@@ -105,7 +106,9 @@ public final class RandomSuite {
     private static boolean isTooLarge(List<Path> classFiles) throws IOException {
         for (Path file : classFiles) {
             ClassNode node = new ClassNode();
-            new ClassReader(Files.readAllBytes(file)).accept(node, ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
+            byte[] bytes = Files.readAllBytes(file);
+            bytes[7] = Opcodes.V1_8; // ASM refuses versions newer than itself
+            new ClassReader(bytes).accept(node, ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
             if (node.methods.stream().anyMatch(method -> method.instructions.size() > MAX_INSTRUCTIONS)) {
                 return true;
             }

@@ -17,7 +17,11 @@ import java.util.function.Function;
 final class Sandbox extends URLClassLoader {
     /** When a woven program pauses: see {@code probe.Program}. */
     static final List<String> SCHEDULES = Arrays.asList("never", "always", "randomly");
-    private static final ExecutorService THREADS = Executors.newCachedThreadPool();
+    private static final ExecutorService THREADS = Executors.newCachedThreadPool(task -> {
+        Thread thread = new Thread(task);
+        thread.setDaemon(true);
+        return thread;
+    });
 
     Sandbox(Path... path) throws IOException {
         super(new URL[0], getSystemClassLoader().getParent());

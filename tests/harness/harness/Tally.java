@@ -39,7 +39,6 @@ final class Tally {
         }
     }
 
-    /** Ends the JVM, and with it any program that is stuck. */
     void exit() {
         System.out.println(passed + " passed, " + failed + " failed");
         System.exit(failed == 0 && passed > 0 ? 0 : 1);

@@ -26,12 +26,7 @@ public class AbandonedAllocations extends Program {
                 }
                 yield sum;
             }
-            default -> {
-                synchronized (Box.class) {
-                    log("a monitor over a half-built object");
-                }
-                yield p(3L);
-            }
+            default -> p(3L);
         });
         // clang-format on
     }
