@@ -144,8 +144,9 @@ static void check_inherited(struct survey *survey, struct class_node *interface)
             continue;
         struct overridden overridden = {0};
         add_overridden(survey->hierarchy, &overridden, (struct declaration){interface, method});
+        const struct method_summary *pausable = overridden.pausable.method;
         const struct method_summary *twin =
-            method->text ? twin_in(survey->job, inherited.owner->summary, method->text) : NULL;
+            pausable ? twin_in(survey->job, inherited.owner->summary, pausable->text) : NULL;
         if (!twin || (twin->access & ACC_SYNTHETIC)) /* a twin that was written by hand serves as it is */
             check_override(survey, inherited, overridden);
     }

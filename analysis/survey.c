@@ -229,11 +229,19 @@ static void decide_method(struct survey *survey, size_t index)
     method->is_pausable = is_lambda
                               ? method->pausable_use != NULL
                               : declaration_is_pausable(survey->hierarchy, (struct declaration){survey->node, summary});
-    if (!method->is_pausable || survey->summary->woven_for != RUNTIME_NONE || !check_pausable_method(survey, index))
+    bool is_woven_already = survey->summary->woven_for != RUNTIME_NONE;
+    if (!method->is_pausable || (!is_woven_already && !check_pausable_method(survey, index)))
         return;
     struct slice twin = descriptor_to_twin(&survey->job->method_arena, method->descriptor);
     if (summary_method(survey->summary, method_key(method->name, twin)))
         return;
+    if (is_woven_already) {
+        if (summary->access & ACC_BRIDGE)
+            refuse_stale_class(survey, survey_place(survey, index, 0),
+                               arena_format(&survey->job->class_arena, "its bridge %s has become pausable",
+                                            survey_subject(survey, index)));
+        return;
+    }
     if (summary->access & (ACC_ABSTRACT | ACC_NATIVE)) {
         *LIST_ADD(&survey->job->class_arena, survey->forwarders) =
             (struct forwarder){.name = method->name, .descriptor = method->descriptor, .access = summary->access};

@@ -15,7 +15,7 @@
 
 struct slice state_field_type(const struct state_shape *shape, unsigned field)
 {
-    static const char *const TYPES[FIELD_KINDS] = {OBJECT_TYPE, "I", "J", "D", "F"};
+    static const char *const TYPES[FIELD_KINDS] = {(OBJECT_TYPE), "I", "J", "D", "F"};
     if (field < shape->exact_count)
         return shape->exact_types[field];
     unsigned kind = 0;
