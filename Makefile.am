@@ -28,6 +28,7 @@ include core.mk
 include weaver/command/local.mk
 include analysis/input/local.mk
 include runtime-java/runtime.mk
+include tests/bench/local.mk
 include tests/bench/net/local.mk
 include tests/tasks/local.mk
 include runtime-java/tools/local.mk

@@ -1,0 +1,13 @@
+# Each benchmark measures Weft beside its peers in one run, and prints Markdown. 'make bench' runs them all in turn.
+
+.PHONY: bench bench-weaver bench-woven
+bench:
+	@for part in weaver woven tasks http builds; do \
+	    printf '\n## %s\n\n' $$part && $(MAKE) $(AM_MAKEFLAGS) bench-$$part || exit; \
+	done
+
+bench-weaver: all tests/work/harness.stamp
+	@$(TEST_ENVIRONMENT) $(srcdir)/tests/bench/weaver
+
+bench-woven: all
+	@$(TEST_ENVIRONMENT) $(srcdir)/tests/bench/woven-code
