@@ -1,4 +1,5 @@
 import java.io.Serializable;
+import java.lang.reflect.InvocationTargetException;
 import java.util.ArrayList;
 import java.util.List;
 import kilim.Continuation;
@@ -69,9 +70,9 @@ public class Stored extends Continuation {
         box.putb("task ");
         LOG.add(task.joinb().result);
         try {
-            twice(1);
-        } catch (Error e) {
-            LOG.add(e.getMessage().contains("twice"));
+            Stored.class.getDeclaredMethod("twice", int.class).invoke(null, 1);
+        } catch (InvocationTargetException e) {
+            LOG.add(e.getCause().getMessage().contains("twice"));
         }
         System.out.println(LOG);
     }
