@@ -39,6 +39,7 @@ final class ResponseEncoder {
     private boolean hasServer;
     private boolean hasLength;
     private boolean hasCoding;
+    private boolean hasKeepAlive;
 
     /** The Date field for one second. Threads may race to replace it: it is immutable, and any copy will do. */
     static final class DateField {
@@ -110,6 +111,7 @@ final class ResponseEncoder {
         hasServer = false;
         hasLength = false;
         hasCoding = false;
+        hasKeepAlive = false;
         put(VERSION);
         put(response.status);
         int bodySize = response.bodyStream == null ? 0 : response.bodyStream.size();
@@ -129,7 +131,7 @@ final class ResponseEncoder {
         if (mustClose) {
             closes = true;
             put(CLOSE);
-        } else if (oldClient && !closes) {
+        } else if (oldClient && !closes && !hasKeepAlive) {
             put(KEEP_ALIVE);
         }
         put(CRLF);
@@ -156,6 +158,7 @@ final class ResponseEncoder {
             }
             byte[] options = ascii(value);
             closes |= Grammar.lists(options, 0, options.length, "close");
+            hasKeepAlive |= Grammar.lists(options, 0, options.length, "keep-alive");
         }
         hasDate |= "Date".equalsIgnoreCase(name);
         hasServer |= "Server".equalsIgnoreCase(name);

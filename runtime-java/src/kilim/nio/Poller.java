@@ -8,6 +8,7 @@ import java.io.UncheckedIOException;
 import java.nio.channels.CancelledKeyException;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -52,6 +53,8 @@ final class Poller implements Scheduler.EventSource {
 
     // For the polling thread.
     private final Set<Watch> registered = new HashSet<>();
+    private final Queue<Watch> ready = new ArrayDeque<>();
+    private final Pacer pacer = new Pacer();
     private int exposedCount;
 
     /** Cleared once, by whoever shuts down. */
@@ -128,6 +131,7 @@ final class Poller implements Scheduler.EventSource {
     @Override
     public void awaitEvents(long nanos) {
         try {
+            pacer.workerReturned(System.nanoTime());
             poll(roundUpToMillis(nanos), true);
         } finally {
             noteProgress();
@@ -187,8 +191,11 @@ final class Poller implements Scheduler.EventSource {
 
     private void poll(long maxMillis, boolean byWorker) {
         try {
-            select(maxMillis);
-            dispatch(byWorker);
+            if (ready.isEmpty()) {
+                select(maxMillis);
+                collect();
+            }
+            dispatch(byWorker ? pacer.portion(ready.size(), System.nanoTime()) : ready.size(), byWorker);
         } catch (OutOfMemoryError e) {
             LockSupport.parkNanos(this, STAND_BY_NANOS); // whoever filled the heap will fail too, and events repeat
         } catch (IOException e) {
@@ -197,19 +204,24 @@ final class Poller implements Scheduler.EventSource {
         }
     }
 
-    private void dispatch(boolean byWorker) {
+    private void collect() {
         for (Iterator<SelectionKey> keys = selector.selectedKeys().iterator(); keys.hasNext();) {
-            SelectionKey key = keys.next();
+            ready.add((Watch) keys.next().attachment());
             keys.remove();
-            Watch watch = (Watch) key.attachment();
-            try {
-                watch.fire(key.readyOps(), byWorker);
-            } catch (CancelledKeyException closedMeanwhile) {
-                drop(watch);
-            }
         }
         if (registered.size() > selector.keys().size()) {
             dropClosed();
+        }
+    }
+
+    private void dispatch(int count, boolean byWorker) {
+        for (int i = 0; i < count; i++) {
+            Watch watch = ready.remove();
+            try {
+                watch.fire(watch.key.readyOps(), byWorker);
+            } catch (CancelledKeyException closedMeanwhile) {
+                drop(watch);
+            }
         }
     }
 
@@ -302,6 +314,7 @@ final class Poller implements Scheduler.EventSource {
             }
             registered.forEach(Watch::closeAndWake);
             registered.clear();
+            ready.clear();
             closeChanged();
             selector.close();
         } catch (IOException e) {

@@ -101,6 +101,15 @@ public class HttpServerTest extends ServerFixture {
     }
 
     @Test
+    public void aHandlersKeepAliveIsNeitherRepeatedNorContradicted() throws Exception {
+        serve((session, req, resp) -> resp.addField("Connection", "Keep-Alive"));
+        Client client = connect();
+        client.send("GET / HTTP/1.0\r\nConnection: keep-alive\r\n\r\n").response();
+        assertEquals("Keep-Alive", client.fields.get("Connection"));
+        client.send(request("GET", "/", "Connection: close")).assertLastResponse(200);
+    }
+
+    @Test
     public void aResponseCanEndTheConnection() throws Exception {
         serve((session, req, resp) -> resp.addField("Connection", "close"));
         connect().send(request("GET", "/") + request("GET", "/" + repeat('a', 20_000))).assertLastResponse(200);
