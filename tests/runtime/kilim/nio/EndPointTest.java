@@ -32,6 +32,7 @@ import java.util.Random;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import kilim.ForkJoinScheduler;
 import kilim.Pausable;
@@ -326,6 +327,18 @@ public class EndPointTest {
         }
         assertNotNull(logged.take());
         assertEchoes(address);
+    }
+
+    @Test
+    public void aSessionThatItsSchedulerRefusesLosesItsConnection() throws Exception {
+        Scheduler stopped = Scheduler.make(1);
+        stopped.shutdown();
+        InetSocketAddress address = listen(() -> (SessionTask) new Echo().setScheduler(stopped), scheduler);
+        try (Socket socket = new Socket(address.getAddress(), address.getPort())) {
+            assertEquals(-1, socket.getInputStream().read());
+        }
+        assertIs(RejectedExecutionException.class, logged.take());
+        assertEchoes(listen(Echo::new, scheduler));
     }
 
     @Test
