@@ -37,7 +37,7 @@ final class PoolWorker implements Runnable {
     /** Whether it counts among the pool's searchers. Whoever grants a seat may set it. */
     boolean searching;
 
-    private final Task<?>[] batch = new Task<?>[ BATCH_SIZE ];
+    private final Object[] batch = new Object[BATCH_SIZE];
     private final int[] slicesSeen;
     private final AtomicInteger pins = new AtomicInteger();
     /** Where it sleeps, if not in {@code park}. Wakers read it. */
@@ -249,7 +249,7 @@ final class PoolWorker implements Runnable {
             seat.pushAll(batch, from, count);
             pool.requestSearcher();
         }
-        Task<?> first = batch[0];
+        Task<?> first = (Task<?>) batch[0];
         batch[0] = null;
         return first;
     }

@@ -91,8 +91,25 @@ public class RingQueue<T> {
         return size >= maxSize;
     }
 
-    final int capacity() {
-        return elements.length;
+    /** Moves {@code count} elements from an array to the end of the queue, which must have room for them. */
+    final void putAll(Object[] source, int from, int count) {
+        while (size + count > elements.length) {
+            grow();
+        }
+        int start = slot(size);
+        int beforeWrap = Math.min(count, elements.length - start);
+        move(source, from, elements, start, beforeWrap);
+        move(source, from + beforeWrap, elements, 0, count - beforeWrap);
+        size += count;
+    }
+
+    /** Moves the oldest {@code count} elements, which must be there, to the front of an array. */
+    final void getAll(Object[] target, int count) {
+        int beforeWrap = Math.min(count, elements.length - head);
+        move(elements, head, target, 0, beforeWrap);
+        move(elements, 0, target, beforeWrap, count - beforeWrap);
+        head = slot(count);
+        size -= count;
     }
 
     @SuppressWarnings("unchecked")
@@ -138,14 +155,19 @@ public class RingQueue<T> {
         return copy;
     }
 
+    private static void move(Object[] source, int from, Object[] target, int to, int count) {
+        System.arraycopy(source, from, target, to, count);
+        Arrays.fill(source, from, from + count, null);
+    }
+
     private int slot(int index) {
         int wrapped = index - (elements.length - head);
         return wrapped < 0 ? head + index : wrapped;
     }
 
     private void grow() {
-        long wanted = Math.min(Math.max(2L * size, initialSize), Math.min(maxSize, LARGEST_ARRAY));
-        elements = copy((int) Math.max(wanted, size + 1L));
+        long wanted = Math.min(Math.max(2L * elements.length, initialSize), Math.min(maxSize, LARGEST_ARRAY));
+        elements = copy((int) Math.max(wanted, elements.length + 1L));
         head = 0;
     }
 }

@@ -1,31 +1,33 @@
 package kilim;
 
-/** Runnable tasks, first in and first out. Any thread may call any method. */
+/**
+ * Runnable tasks, first in and first out. Any thread may call any method.
+ *
+ * <p>Usually it is one small ring, and allocates nothing. A burst adds more rings behind that, which go when they are
+ * empty. One large array would be copied as it grew, and would cost the collector work for every task stored in it.
+ */
 class RunQueue extends SpinLock {
-    private static final int INITIAL_SIZE = 64;
-    private static final int KEPT_SIZE = 4096;
-
-    private final RingQueue<Task<?>> tasks = new RingQueue<>(INITIAL_SIZE);
+    private Ring head = new Ring();
+    private Ring tail = head;
+    private int size;
 
     /** Returns the new size. */
     final int push(Task<?> task) {
         latch();
         try {
-            tasks.put(task);
-            return tasks.size();
+            tailWithRoom(1).put(task);
+            return ++size;
         } finally {
             unlatch();
         }
     }
 
     /** Moves {@code batch[from..to)} to the end of this queue. */
-    final void pushAll(Task<?>[] batch, int from, int to) {
+    final void pushAll(Object[] batch, int from, int to) {
         latch();
         try {
-            for (int i = from; i < to; i++) {
-                tasks.put(batch[i]);
-                batch[i] = null;
-            }
+            tailWithRoom(to - from).putAll(batch, from, to - from);
+            size += to - from;
         } finally {
             unlatch();
         }
@@ -35,25 +37,29 @@ class RunQueue extends SpinLock {
         if (!mayHaveTasks()) {
             return null;
         }
+        Object task = null;
         latch();
         try {
-            return tasks.get();
+            if (size > 0) {
+                task = head.get();
+                taken(1);
+            }
         } finally {
             unlatch();
         }
+        return (Task<?>) task; // the cast reads the task, which may miss the cache, so it is outside the lock
     }
 
-    /** Moves the older half into {@code batch}, as far as it fits, and returns how many. */
-    final int pollHalf(Task<?>[] batch) {
+    /** Moves up to the older half into {@code batch}, and returns how many. */
+    final int pollHalf(Object[] batch) {
         if (!mayHaveTasks()) {
             return 0;
         }
         latch();
         try {
-            int count = Math.min(batch.length, (tasks.size() + 1) / 2);
-            for (int i = 0; i < count; i++) {
-                batch[i] = tasks.get();
-            }
+            int count = Math.min(Math.min(batch.length, head.size()), (size + 1) / 2);
+            head.getAll(batch, count);
+            taken(count);
             return count;
         } finally {
             unlatch();
@@ -65,17 +71,33 @@ class RunQueue extends SpinLock {
      * caller wrote that flag before this call, at least one of them sees the other.
      */
     final boolean mayHaveTasks() {
-        return isLatched() || tasks.size() > 0;
+        return isLatched() || size > 0;
     }
 
-    /** Lets go of the array that a burst has left behind. */
-    final void trim() {
-        if (tasks.capacity() > KEPT_SIZE) {
-            latch();
-            if (tasks.size() == 0) {
-                tasks.reset();
-            }
-            unlatch();
+    private Ring tailWithRoom(int count) {
+        if (tail.size() + count > Ring.SIZE) {
+            tail.next = new Ring();
+            tail = tail.next;
+        }
+        return tail;
+    }
+
+    private void taken(int count) {
+        size -= count;
+        if (head.size() == 0 && head != tail) {
+            Ring empty = head;
+            head = empty.next;
+            empty.next = null; // a dead ring in the old generation must not keep the young ones alive
+        }
+    }
+
+    private static final class Ring extends RingQueue<Object> {
+        static final int SIZE = 512;
+
+        Ring next;
+
+        Ring() {
+            super(SIZE, SIZE);
         }
     }
 }

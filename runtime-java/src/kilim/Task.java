@@ -66,6 +66,7 @@ public abstract class Task<T> extends Handshake implements Runnable, EventSubscr
     private volatile boolean cancelRequested;
 
     /** Creates a task that has not started. */
+    @SuppressWarnings("this-escape") // the fiber only stores it
     public Task() {
         // A subclass may use the field early. A lambda's task gets its fiber later, from the core that runs it.
         if (getClass() != Fork.class && getClass() != Spawn.class) {

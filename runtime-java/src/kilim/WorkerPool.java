@@ -167,10 +167,8 @@ final class WorkerPool {
         }
         spreadWork();
         if (freeSeats.size() == seats.length) {
-            shared.trim();
             notifyAll();
         }
-        seat.trim();
     }
 
     /** The watcher's sleep is over: it searches if a seat is free. If none is, the next to be freed brings a look. */

@@ -35,7 +35,7 @@ import org.junit.runners.Parameterized;
 /** What every scheduler promises, and what a task can count on under one that a user wrote. */
 @RunWith(Parameterized.class)
 @SuppressWarnings("rawtypes")
-public class SchedulerContractTest extends TaskTestBase {
+public final class SchedulerContractTest extends TaskTestBase {
     private final IntFunction<Scheduler> factory;
 
     public SchedulerContractTest(String kind, IntFunction<Scheduler> factory) {
