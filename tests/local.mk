@@ -44,7 +44,7 @@ tests/work/harness.stamp: $(harness_sources) $(runtime_work)/plain.stamp
 # make check-random [COUNT=N] [SEED=N] [COMPILERS='...']. ecj gets most batches, being several times faster.
 .PHONY: check-random
 check-random: weft-runtime.jar tests/work/harness.stamp
-	@$(TEST_ENVIRONMENT) COUNT=$${COUNT:-21000} \
+	@$(TEST_ENVIRONMENT) JDK=25 COUNT=$${COUNT:-21500} \
 	    COMPILERS=$${COMPILERS:-'javac-25 ecj-4 ecj-8 ecj-5 ecj-8 javac-8 ecj-4 ecj-8 ecj-1 ecj-11'} \
 	    $(srcdir)/tests/random/random.test
 

@@ -12,7 +12,7 @@ done
 
 # use_jdk VERSION makes that JDK the one for java, javac and weft.
 use_jdk() {
-    JAVA_HOME=$("$FETCH" jdk "$1")
+    JAVA_HOME=$("$FETCH" jdk "$1") || exit
     PATH=$JAVA_HOME/bin:$PATH
 }
 

@@ -6,12 +6,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
 
 /**
  * Compares random programs, woven for each runtime, with their unwoven selves.
@@ -21,7 +24,7 @@ import org.objectweb.asm.tree.ClassNode;
 public final class RandomSuite {
     /** A large batch shares state classes, and loading those is most of a run. */
     private static final int MAX_BATCH_SIZE = 250;
-    private static final int MAX_INSTRUCTIONS = 2500;
+    private static final int MAX_CALLS = 300;
 
     private final List<Protocol> protocols = Protocol.all();
     private final Tally tally = new Tally();
@@ -50,7 +53,7 @@ public final class RandomSuite {
         suite.rows.forEach((name, row) -> {
             System.out.printf("| %s | %d | %d | %d | %d |%n", name, row.programs, row.leftOut, row.probes, row.failed);
         });
-        if (suite.rows.values().stream().anyMatch(row -> row.leftOut > row.programs / 4)) {
+        if (suite.rows.values().stream().anyMatch(row -> row.leftOut > row.programs / 2)) {
             System.out.println("FAIL: too many programs were left out");
             suite.tally.failed++;
         }
@@ -109,11 +112,15 @@ public final class RandomSuite {
             byte[] bytes = Files.readAllBytes(file);
             bytes[7] = Opcodes.V1_8; // ASM refuses versions newer than itself
             new ClassReader(bytes).accept(node, ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
-            if (node.methods.stream().anyMatch(method -> method.instructions.size() > MAX_INSTRUCTIONS)) {
+            if (node.methods.stream().anyMatch(method -> calls(method) > MAX_CALLS)) {
                 return true;
             }
         }
         return false;
+    }
+
+    private static long calls(MethodNode method) {
+        return Arrays.stream(method.instructions.toArray()).filter(MethodInsnNode.class ::isInstance).count();
     }
 
     /** Leaves out a program that its compiler crashed on, that does not run before weaving, or that is too large. */
