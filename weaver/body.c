@@ -118,17 +118,15 @@ void emit_continuation(struct emitter *emitter, size_t number)
         emit_branch(out, OP_GOTO, tail.end);
 }
 
-/* By instruction: whether a handler that covers a pausing call starts there. */
-static const bool *find_guarded_handlers(const struct emitter *emitter)
+static void find_guarded_handlers(struct emitter *emitter)
 {
     const struct flow *flow = emitter->flow;
-    bool *guarded = ARENA_NEW(flow->arena, bool, flow->insn_count);
+    emitter->is_guarded = ARENA_NEW(flow->arena, bool, flow->insn_count);
     for (size_t i = 0; i < emitter->plan->sites.count; i++) {
         const struct block *block = emitter->plan->sites.items[i].block;
         for (size_t j = 0; j < block->handlers.count; j++)
-            guarded[flow_handler_block(flow, block, j)->first] = true;
+            emitter->is_guarded[flow_handler_block(flow, block, j)->first] = emitter->has_guarded_handlers = true;
     }
-    return guarded;
 }
 
 static void emit_blocks(struct emitter *emitter)
@@ -136,7 +134,6 @@ static void emit_blocks(struct emitter *emitter)
     struct assembler *out = &emitter->out;
     const struct flow *flow = emitter->flow;
     const struct plan *plan = emitter->plan;
-    const bool *guarded = find_guarded_handlers(emitter);
     size_t site = 0;
     size_t late_use = 0;
     for (uint32_t index = 0; index < flow->insn_count; index++) {
@@ -151,7 +148,7 @@ static void emit_blocks(struct emitter *emitter)
         if (flow->insns[index].starts_line)
             emitter->line = UINT32_MAX;
         emit_line_of(emitter, &flow->insns[index]);
-        if (guarded[index]) {
+        if (emitter->is_guarded[index]) {
             emitter_needs_stack(emitter, 0);
             emitter->protocol->enter_handler(emitter);
             label_place(out, emitter->body_labels + index);
@@ -170,21 +167,45 @@ static void emit_blocks(struct emitter *emitter)
     label_place(out, (label)flow->insn_count);
 }
 
-/* A range starts after any handler's prologue: a handler may cover itself, and must not catch what that throws. */
-static void copy_handlers(struct emitter *emitter)
+static void copy_range(struct emitter *emitter, const struct handler *handler, uint32_t first, uint32_t end)
 {
     struct assembler *out = &emitter->out;
+    label start = emitter->body_labels + first;
+    if (label_offset(out, start) == label_offset(out, end))
+        return;
+    emit_handler(out, (struct placed_handler){start, end, handler->target, handler->catch_type});
+    if (emitter->handler_numbers[handler->number] == 0)
+        emitter->handler_numbers[handler->number] = (unsigned)out->handlers.count;
+}
+
+/* A handler may cover itself, but not its prologue: it would loop if that threw, and C1 would not compile it. */
+static void copy_handlers(struct emitter *emitter)
+{
     const struct flow *flow = emitter->flow;
     emitter->handler_numbers = ARENA_NEW(flow->arena, unsigned, flow->code.handlers.size / 8);
     for (size_t i = 0; i < flow->handlers.count; i++) {
         const struct handler *handler = &flow->handlers.items[i];
-        label start = emitter->body_labels + handler->start;
-        if (label_offset(out, start) == label_offset(out, handler->end))
-            continue;
-        emit_handler(out, (struct placed_handler){start, handler->end, handler->target, handler->catch_type});
-        if (emitter->handler_numbers[handler->number] == 0)
-            emitter->handler_numbers[handler->number] = (unsigned)out->handlers.count;
+        bool splits =
+            emitter->is_guarded[handler->target] && handler->start < handler->target && handler->target < handler->end;
+        if (splits)
+            copy_range(emitter, handler, handler->start, handler->target);
+        copy_range(emitter, handler, splits ? handler->target : handler->start, handler->end);
     }
+}
+
+/* C1 walks a branch's target first, and gives up on a loop that it first meets at a handler. So if resuming can lead
+ * to a handler, the target is the method's own code. */
+static void emit_entry_test(struct emitter *emitter, label resume)
+{
+    struct assembler *out = &emitter->out;
+    emitter->protocol->test_resuming(emitter);
+    if (emitter->has_guarded_handlers) {
+        emit_branch(out, OP_IFEQ, 0);
+        emit_branch(out, OP_GOTO, resume);
+    } else if (!emit_branch(out, OP_IFNE, resume)) {
+        return;
+    }
+    emit_state_frame(emitter, &emitter->flow->initial, 0, TYPE_TOP);
 }
 
 static void emit_all(struct emitter *emitter)
@@ -205,11 +226,8 @@ static void emit_all(struct emitter *emitter)
         emit_op(out, OP_ALOAD_0);
         emit_store(out, TYPE_OBJECT, emitter->this_slot);
     }
-    if (emitter->plan->frame_use != FRAME_REPLAYED) {
-        emitter->protocol->test_resuming(emitter);
-        if (emit_branch(out, OP_IFNE, resume))
-            emit_state_frame(emitter, &flow->initial, 0, TYPE_TOP);
-    }
+    if (emitter->plan->frame_use != FRAME_REPLAYED)
+        emit_entry_test(emitter, resume);
     emit_blocks(emitter);
     copy_handlers(emitter);
     label_place(out, resume);
@@ -243,6 +261,7 @@ void emit_twin_code(struct emitter *emitter, struct class_weaver *weaver, struct
     emitter->frame_locals = ARENA_NEW(flow->arena, vtype, emitter->first_temporary + 2);
     emitter->frame_stack = ARENA_NEW(flow->arena, vtype, flow->code.max_stack + 1);
     emitter->temporary_of = ARENA_NEW(flow->arena, unsigned, flow->code.max_stack);
+    find_guarded_handlers(emitter);
     assembler_init(&emitter->out, flow->types);
     emitter->out.max_stack = flow->code.max_stack + 1;
     emitter->out.max_locals = emitter->first_temporary;

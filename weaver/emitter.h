@@ -42,6 +42,8 @@ struct emitter {
      * itself; next_labels + n follows site n. */
     label body_labels, next_labels;
     LIST(struct stretch) tails; /* the copies that resuming runs */
+    bool *is_guarded;           /* by instruction: a handler that covers a pausing call starts there */
+    bool has_guarded_handlers;
     unsigned line;
     unsigned *temporary_of;    /* by stack slot, while values are off the stack */
     unsigned *handler_numbers; /* by position in the old exception table: the new position plus one, or 0 */
