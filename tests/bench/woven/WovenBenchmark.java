@@ -11,11 +11,20 @@ import org.openjdk.jmh.annotations.State;
 public class WovenBenchmark {
     @Param("generator") public String name;
 
+    @Param("old") public String age;
+
     private Row row;
 
+    /** Moves the row to the old generation, where any long-lived continuation ends up and stores cost most. */
     @Setup
     public void choose() {
         row = rowFor(name);
+        for (int i = 0; i < 10; i++) {
+            row.step();
+        }
+        if (!"young".equals(age)) {
+            System.gc();
+        }
     }
 
     @Benchmark
