@@ -240,7 +240,7 @@ public class KilimMvc {
             register(route, 0, true, (router, captured) -> factory.make(own(router)).accept());
         }
 
-        /** As {@link #make0(Route, Factory)}, for any method. */
+        /** The same for a pattern alone, which takes any method. */
         public void make0(String uri, Factory<Routeable0, PP> factory) {
             make0(new Route(null, uri), factory);
         }
@@ -250,7 +250,7 @@ public class KilimMvc {
             register(route, 1, true, (router, captured) -> factory.make(own(router)).accept(captured[0]));
         }
 
-        /** As {@link #make1(Route, Factory)}, for any method. */
+        /** The same for a pattern alone, which takes any method. */
         public void make1(String uri, Factory<Routeable1, PP> factory) {
             make1(new Route(null, uri), factory);
         }
@@ -260,7 +260,7 @@ public class KilimMvc {
             register(route, 2, true, (router, captured) -> factory.make(own(router)).accept(captured[0], captured[1]));
         }
 
-        /** As {@link #make2(Route, Factory)}, for any method. */
+        /** The same for a pattern alone, which takes any method. */
         public void make2(String uri, Factory<Routeable2, PP> factory) {
             make2(new Route(null, uri), factory);
         }
@@ -271,7 +271,7 @@ public class KilimMvc {
                     (router, captured) -> factory.make(own(router)).accept(captured[0], captured[1], captured[2]));
         }
 
-        /** As {@link #make3(Route, Factory)}, for any method. */
+        /** The same for a pattern alone, which takes any method. */
         public void make3(String uri, Factory<Routeable3, PP> factory) {
             make3(new Route(null, uri), factory);
         }
@@ -283,7 +283,7 @@ public class KilimMvc {
                             -> factory.make(own(router)).accept(captured[0], captured[1], captured[2], captured[3]));
         }
 
-        /** As {@link #make4(Route, Factory)}, for any method. */
+        /** The same for a pattern alone, which takes any method. */
         public void make4(String uri, Factory<Routeable4, PP> factory) {
             make4(new Route(null, uri), factory);
         }
@@ -296,7 +296,7 @@ public class KilimMvc {
                                        .accept(captured[0], captured[1], captured[2], captured[3], captured[4]));
         }
 
-        /** As {@link #make5(Route, Factory)}, for any method. */
+        /** The same for a pattern alone, which takes any method. */
         public void make5(String uri, Factory<Routeable5, PP> factory) {
             make5(new Route(null, uri), factory);
         }
