@@ -2,6 +2,7 @@ package handshake;
 
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicInteger;
+import kilim.Cell;
 import kilim.Mailbox;
 import kilim.Pausable;
 import kilim.Scheduler;
