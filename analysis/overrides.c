@@ -152,6 +152,18 @@ static void check_inherited(struct survey *survey, struct class_node *interface)
     }
 }
 
+/* Jars often leave out optional supertypes, so only a class that is known to pause gets this warning. */
+static void warn_of_missing_supertype(const struct survey *survey)
+{
+    struct job *job = survey->job;
+    struct place place = place_of(survey, (struct declaration){0});
+    job_report(job, SEVERITY_WARNING, place, "cannot find '%s', a supertype of '%s'",
+               wording_full_class(job, survey->node->missing->name), wording_class(job, survey->summary->name));
+    job_report(job, SEVERITY_NOTE, place,
+               "if a plain method here overrides a pausable one there, woven callers will miss it");
+    job_report(job, SEVERITY_HELP, place, "add its jar or folder to -cp or CLASSPATH");
+}
+
 void survey_overrides(struct survey *survey)
 {
     struct class_node *node = survey->node;
@@ -163,6 +175,8 @@ void survey_overrides(struct survey *survey)
     if (!node->super->summary && slice_starts_with(node->super->name, SLICE("java/")))
         refuse_missing_class(survey, wording_place(survey->job, survey->summary, 0), "what its methods override",
                              node->super->name);
+    if (node->missing && survey->summary->woven_for == RUNTIME_NONE)
+        warn_of_missing_supertype(survey);
     for (size_t i = 0; i < survey->summary->method_count; i++) {
         struct declaration own = {node, &survey->summary->methods[i]};
         if (method_is_virtual(own.method) && !slice_starts_with(survey->methods[i].name, SLICE("<")))

@@ -105,6 +105,17 @@ TEST(a_cyclic_hierarchy_is_reported)
     expect_error(samples, "'Egg' is its own supertype");
 }
 
+TEST(a_missing_supertype_of_a_pausable_class_gets_a_warning)
+{
+    struct samples *samples = samples_new();
+    samples_start_class(samples, "Orphan", "Absent");
+    samples_add_method(samples, "run", "()V", BYTES(OP_RETURN), SLICE(""));
+    CU_ASSERT_PTR_NULL(samples_weave(samples));
+    const struct diagnostic *warning = samples->job.diagnostics;
+    CU_ASSERT(warning && warning->severity == SEVERITY_WARNING && strstr(warning->message, "cannot find 'Absent'"));
+    samples_free(samples);
+}
+
 TEST(a_hierarchy_past_the_limit_is_refused)
 {
     struct samples *samples = samples_new();
