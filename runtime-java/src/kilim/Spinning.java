@@ -10,9 +10,9 @@ final class Spinning {
     static final boolean HELPS = Runtime.getRuntime().availableProcessors() > 1;
 
     private static final long FULL_NANOS = 50_000;
-    private static final long BRIEF_NANOS = 1_000;
+    private static final long BRIEF_NANOS = 200;
     private static final int PATIENCE = 3;
-    private static final int PROBE_INTERVAL = 128;
+    private static final int PROBE_INTERVAL = 256;
 
     private Spinning() {}
 
