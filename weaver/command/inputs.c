@@ -290,6 +290,24 @@ static void note_release(struct job *job, struct inputs *inputs, const struct in
     release->may_pause |= item->summary->may_pause || inputs_find(inputs, item->summary->name, 0)->summary->may_pause;
 }
 
+/* A package's folder cannot be woven in place: its classes would go to shop/shop/, and the unwoven ones would run. */
+static void refuse_package_folder(struct job *job, const struct input_class *item)
+{
+    if (!item->destination || !item->is_misplaced || !item->input->is_output || item->is_shadowed || item->is_excluded)
+        return;
+    struct arena *arena = &job->class_arena;
+    const char *folder = path_resolve(arena, item->input->path);
+    if (!folder)
+        return;
+    struct slice root = slice_of(path_join(arena, folder, item->path));
+    struct slice own_path = slice_of(arena_format(arena, "/%s", item->destination));
+    if (own_path.size <= item->path.size + 1 || !slice_ends_with(root, own_path))
+        return;
+    root.size -= own_path.size;
+    file_fail(job, item->input->path, "this is a package's folder: give -d the folder above the packages, '%.*s/'",
+              SLICE_ARGS(root));
+}
+
 void inputs_index(struct job *job, struct inputs *inputs)
 {
     for (size_t i = 0; i < inputs->count; i++)
@@ -301,9 +319,12 @@ void inputs_index(struct job *job, struct inputs *inputs)
                 if (item->destination && item->is_misplaced == misplaced)
                     index_class(job, inputs, item);
             }
-    for (size_t i = 0; i < inputs->classes.count; i++)
-        if (inputs->classes.items[i].destination && inputs->classes.items[i].prefix.release != 0)
-            note_release(job, inputs, &inputs->classes.items[i]);
+    for (size_t i = 0; i < inputs->classes.count; i++) {
+        const struct input_class *item = &inputs->classes.items[i];
+        refuse_package_folder(job, item);
+        if (item->destination && item->prefix.release != 0)
+            note_release(job, inputs, item);
+    }
 }
 
 struct input_class *inputs_find(const struct inputs *inputs, struct slice name, unsigned release)
