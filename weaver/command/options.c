@@ -128,12 +128,21 @@ static void take_option(struct job *job, struct options *options, int option, co
     }
 }
 
+/* An unpacked jar may lie in a folder of such a name, so one that exists is taken at its word. */
+static bool names_a_new_jar(const char *path)
+{
+    struct stat status;
+    return path_has_extension(slice_of(path), ".jar") && stat(path, &status) != 0;
+}
+
 static void check_combination(struct job *job, const struct options *options)
 {
     if (options->folder && options->jar)
         job_fail(job, "give only one of -d and -o");
     if ((options->folder && !*options->folder) || (options->jar && !*options->jar))
         job_fail(job, "the name of the output is empty");
+    if (options->folder && names_a_new_jar(options->folder))
+        job_fail(job, "-d names a folder: use -o to write the jar '%s', or end the name with '/'", options->folder);
     if (options->format != FORMAT_TEXT && options->action != ACTION_EXPLAIN)
         job_fail(job, "--format needs --explain");
     if (options->action == ACTION_STATE_CLASSES) {
