@@ -73,6 +73,11 @@ final class Connection {
         return !isHead && encoder.allowsBody();
     }
 
+    /** Whether the client now waits for a body that the last response announced and did not hold. */
+    boolean owesBody() {
+        return sendsBody() && encoder.announcesBody;
+    }
+
     void readHeader(HttpRequest request) throws Pausable, IOException {
         if (!persists()) {
             finish();
@@ -81,6 +86,9 @@ final class Connection {
         isHead = false;
         unansweredAt = NOTHING_OWED;
         receive(request, limits.maxHeaderBytes, limits.idleMillis);
+        if (Grammar.spells(request.input.bytes, 0, request.input.filled(), "\r\n")) {
+            receive(request, limits.maxHeaderBytes, limits.idleMillis); // some clients end a body with a blank line
+        }
         partlyRead = true;
         try {
             if (!request.header.parse(limits.maxHeaderBytes)) {

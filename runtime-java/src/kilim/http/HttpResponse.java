@@ -14,7 +14,8 @@ import kilim.nio.ExposedBaos;
  * {@code Content-Length} and, where needed, {@code Connection}.
  *
  * <p>To stream a body, leave the body stream empty, set {@code Content-Length} or {@code Transfer-Encoding}, send the
- * response, and write the body to the endpoint.
+ * response, and write the body to the endpoint. With status 200, {@code Connection: close} can stand in for those two,
+ * and the body then ends with the connection.
  */
 public class HttpResponse extends HttpMsg {
     /** Status 100. */
@@ -123,8 +124,15 @@ public class HttpResponse extends HttpMsg {
     /** The body, or null until {@link #getOutputStream()} is called. */
     public ExposedBaos bodyStream;
 
-    /** The stream that {@link #getOutputStream()} made, kept for the next use. */
-    private ExposedBaos ownStream;
+    /** A stream that can let go of a large array, and stay the same object for those who hold it. */
+    private static final class BodyStream extends ExposedBaos {
+        void clear() {
+            count = 0;
+            if (buf.length > MAX_KEPT_BYTES) {
+                buf = new byte[0];
+            }
+        }
+    }
 
     /** Creates a response with status 200. */
     public HttpResponse() {
@@ -232,7 +240,7 @@ public class HttpResponse extends HttpMsg {
     /**
      * Returns the stream that collects the body.
      *
-     * @return {@link #bodyStream}, which is valid until the response is reused
+     * @return {@link #bodyStream}, which is emptied when the response is reused and then collects the next body
      */
     public OutputStream getOutputStream() {
         return body();
@@ -240,14 +248,17 @@ public class HttpResponse extends HttpMsg {
 
     ExposedBaos body() {
         if (bodyStream == null) {
-            if (ownStream == null) {
-                ownStream = new ExposedBaos();
-            } else {
-                ownStream.reset();
-            }
-            bodyStream = ownStream;
+            bodyStream = new BodyStream();
         }
         return bodyStream;
+    }
+
+    void clearBody() {
+        if (bodyStream instanceof BodyStream) {
+            ((BodyStream) bodyStream).clear();
+        } else if (bodyStream != null) {
+            bodyStream.reset();
+        }
     }
 
     void append(byte[] content) {
@@ -257,7 +268,7 @@ public class HttpResponse extends HttpMsg {
     /** Replaces the status and body with a page that shows a text, and drops the fields that described the old body. */
     void describeProblem(byte[] problem, String text) {
         status = problem;
-        bodyStream = null;
+        clearBody();
         removeField("Content-Encoding");
         removeField("Transfer-Encoding");
         setContentType("text/html; charset=utf-8");
@@ -302,9 +313,6 @@ public class HttpResponse extends HttpMsg {
         status = ST_OK;
         keys.clear();
         values.clear();
-        bodyStream = null;
-        if (ownStream != null && ownStream.toByteArray().length > MAX_KEPT_BYTES) {
-            ownStream = null;
-        }
+        clearBody();
     }
 }

@@ -174,7 +174,7 @@ public class HttpSession extends SessionTask {
             if (contentType != null || response.keys.stream().noneMatch(HttpResponse.CONTENT_TYPE::equalsIgnoreCase)) {
                 response.setContentType(contentType != null ? contentType : MimeTypes.mimeType(file));
             }
-            response.bodyStream = null;
+            response.clearBody();
             response.setContentLength(length);
             sendResponse(response);
             if (connection().sendsBody()) {
@@ -232,6 +232,9 @@ public class HttpSession extends SessionTask {
                 }
                 if (connection().owesAnswer()) {
                     sendResponse(response);
+                    if (connection().owesBody()) { // the client would take the next response for it
+                        throw new IllegalStateException("the handler declared a body and returned without one");
+                    }
                 } else {
                     response.reuse();
                 }

@@ -18,8 +18,10 @@ public class MimeTypes {
         define("application/json", "json", "map");
         define("application/manifest+json", "webmanifest");
         define("application/msword", "doc");
-        define("application/octet-stream", "bin", "class", "dll", "dmg", "exe", "iso", "so");
+        define("application/octet-stream", "bin", "class", "dll", "dmg", "dms", "exe", "iso", "so");
         define("application/pdf", "pdf");
+        define("application/pkcs7-mime", "p7c");
+        define("application/pkix-cert", "cer");
         define("application/postscript", "ps", "eps");
         define("application/rss+xml", "rss");
         define("application/rtf", "rtf");
@@ -31,10 +33,20 @@ public class MimeTypes {
         define("application/vnd.openxmlformats-officedocument.presentationml.presentation", "pptx");
         define("application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", "xlsx");
         define("application/vnd.openxmlformats-officedocument.wordprocessingml.document", "docx");
+        define("application/vnd.wap.wmlc", "wmlc");
         define("application/wasm", "wasm");
         define("application/x-7z-compressed", "7z");
         define("application/x-bzip2", "bz2");
+        define("application/x-compress", "z");
+        define("application/x-dvi", "dvi");
+        define("application/x-java-jnlp-file", "jnlp");
+        define("application/x-latex", "latex");
+        define("application/x-lzh-compressed", "lha", "lzh");
+        define("application/x-rpm", "rpm");
         define("application/x-tar", "tar");
+        define("application/x-tcl", "tcl");
+        define("application/x-tex", "tex");
+        define("application/x-x509-ca-cert", "crt", "der");
         define("application/x-xz", "xz");
         define("application/xhtml+xml", "xhtml");
         define("application/xml", "xml", "xsd", "xsl");
@@ -42,12 +54,16 @@ public class MimeTypes {
         define("application/zip", "zip");
         define("application/zstd", "zst");
         define("audio/aac", "aac");
+        define("audio/basic", "au", "snd");
         define("audio/flac", "flac");
-        define("audio/midi", "mid", "midi");
+        define("audio/midi", "mid", "midi", "kar", "rmi");
         define("audio/mp4", "m4a");
-        define("audio/mpeg", "mp3");
+        define("audio/mpeg", "mp2", "mp3", "mpga");
         define("audio/ogg", "oga", "ogg", "opus");
         define("audio/wav", "wav");
+        define("audio/x-aiff", "aif", "aifc", "aiff");
+        define("audio/x-pn-realaudio", "ra", "ram");
+        define("audio/x-sd2", "sd2");
         define("font/otf", "otf");
         define("font/ttf", "ttf");
         define("font/woff", "woff");
@@ -57,10 +73,14 @@ public class MimeTypes {
         define("image/gif", "gif");
         define("image/jpeg", "jpeg", "jpg");
         define("image/png", "png");
-        define("image/svg+xml", "svg");
+        define("image/svg+xml", "svg", "svgz");
         define("image/tiff", "tif", "tiff");
         define("image/vnd.microsoft.icon", "ico");
         define("image/webp", "webp");
+        define("image/x-rgb", "rgb");
+        define("image/x-xbitmap", "xbm");
+        define("image/x-xpixmap", "xpm");
+        define("model/vrml", "vrml", "wrl");
         define("text/calendar", "ics");
         define("text/css", "css");
         define("text/csv", "csv");
@@ -68,12 +88,16 @@ public class MimeTypes {
         define("text/javascript", "js", "mjs");
         define("text/markdown", "md");
         define("text/plain", "log", "txt");
+        define("text/sgml", "sgm", "sgml");
+        define("text/vnd.wap.wml", "wml");
+        define("text/vnd.wap.wmlscript", "wmls");
         define("video/mp4", "mp4");
-        define("video/mpeg", "mpeg", "mpg");
+        define("video/mpeg", "mpe", "mpeg", "mpg");
         define("video/ogg", "ogv");
-        define("video/quicktime", "mov");
+        define("video/quicktime", "mov", "qt");
         define("video/webm", "webm");
         define("video/x-msvideo", "avi");
+        define("video/x-sgi-movie", "movie");
     }
 
     /** Exists for Kilim's API: every method is static. */

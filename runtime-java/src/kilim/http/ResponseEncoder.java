@@ -30,6 +30,9 @@ final class ResponseEncoder {
     /** Whether the last response is the final one of its connection. */
     boolean closes;
 
+    /** Whether the last response announced a body that was not in its stream. */
+    boolean announcesBody;
+
     private byte[] bytes = new byte[INITIAL_BYTES];
     private ByteBuffer view = ByteBuffer.wrap(bytes);
     private int size;
@@ -40,6 +43,7 @@ final class ResponseEncoder {
     private boolean hasLength;
     private boolean hasCoding;
     private boolean hasKeepAlive;
+    private boolean hasClose;
 
     /** The Date field for one second. Threads may race to replace it: it is immutable, and any copy will do. */
     static final class DateField {
@@ -106,12 +110,12 @@ final class ResponseEncoder {
     void encodeHeader(HttpResponse response, boolean keepAlive, boolean oldClient) {
         size = 0;
         code = checkedCode(response.status);
-        closes = false;
         hasDate = false;
         hasServer = false;
         hasLength = false;
         hasCoding = false;
         hasKeepAlive = false;
+        hasClose = false;
         put(VERSION);
         put(response.status);
         int bodySize = response.bodyStream == null ? 0 : response.bodyStream.size();
@@ -125,11 +129,12 @@ final class ResponseEncoder {
         if (!hasServer) {
             put(SERVER);
         }
-        if (allowsBody() && !hasCoding) {
-            putLength(response, bodySize);
-        }
+        // An empty stream is not always an empty body: a session may send one until it closes.
+        boolean lengthUnknown = hasCoding || bodySize == 0 && !hasLength && code == 200 && hasClose;
+        long length = allowsBody() && !lengthUnknown ? putLength(response, bodySize) : 0;
+        announcesBody = bodySize == 0 && (hasCoding || length > 0);
+        closes = mustClose || hasClose;
         if (mustClose) {
-            closes = true;
             put(CLOSE);
         } else if (oldClient && !closes && !hasKeepAlive) {
             put(KEEP_ALIVE);
@@ -153,12 +158,12 @@ final class ResponseEncoder {
             hasLength = bodySize == 0;
             return;
         } else if ("Connection".equalsIgnoreCase(name)) {
+            byte[] options = ascii(value);
+            hasClose |= Grammar.lists(options, 0, options.length, "close");
+            hasKeepAlive |= Grammar.lists(options, 0, options.length, "keep-alive");
             if (mustClose) {
                 return;
             }
-            byte[] options = ascii(value);
-            closes |= Grammar.lists(options, 0, options.length, "close");
-            hasKeepAlive |= Grammar.lists(options, 0, options.length, "keep-alive");
         }
         hasDate |= "Date".equalsIgnoreCase(name);
         hasServer |= "Server".equalsIgnoreCase(name);
@@ -169,8 +174,8 @@ final class ResponseEncoder {
         put(CRLF);
     }
 
-    /** Writes exactly one Content-Length: the size of the body, or else the last length that was declared. */
-    private void putLength(HttpResponse response, int bodySize) {
+    /** Writes and returns the one Content-Length: the size of the body, or else the last length that was declared. */
+    private long putLength(HttpResponse response, int bodySize) {
         long length = bodySize;
         for (int i = 0; hasLength && i < response.keys.size(); i++) {
             if (HttpResponse.CONTENT_LENGTH.equalsIgnoreCase(response.keys.get(i))) {
@@ -183,12 +188,14 @@ final class ResponseEncoder {
             digits++;
         }
         reserve(digits);
+        long rest = length;
         for (int i = size + digits - 1; i >= size; i--) {
-            bytes[i] = (byte) ('0' + length % 10);
-            length /= 10;
+            bytes[i] = (byte) ('0' + rest % 10);
+            rest /= 10;
         }
         size += digits;
         put(CRLF);
+        return length;
     }
 
     private static long parseLength(String value) {

@@ -95,8 +95,7 @@ public class HttpResponseTest {
         response.addField("A", "b").getOutputStream().write(1);
         response.status = HttpResponse.ST_TEAPOT;
         response.reuse();
-        assertNull(response.bodyStream);
-        response.getOutputStream();
+        assertEquals(0, response.bodyStream.size());
         assertEquals(header(new HttpResponse()), header(response));
         assertArrayEquals("200 OK\r\n".getBytes(UTF_8), response.status);
     }
@@ -105,6 +104,7 @@ public class HttpResponseTest {
     public void mediaTypesFollowTheLastExtension() {
         assertEquals("text/html", MimeTypes.mimeType("a.b/INDEX.Html"));
         assertEquals("application/gzip", MimeTypes.mimeType(new File("a.tar.gz")));
+        assertEquals("application/x-x509-ca-cert", MimeTypes.mimeType("ca.crt"));
         assertEquals("text/plain", MimeTypes.mimeType("html"));
         assertEquals("text/plain", MimeTypes.mimeType("a.html/b"));
         MimeTypes.cloneMap().clear();

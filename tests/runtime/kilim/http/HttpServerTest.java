@@ -10,6 +10,7 @@ import static org.junit.Assert.assertThrows;
 import static org.junit.Assert.assertTrue;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.BindException;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
@@ -183,6 +184,55 @@ public class HttpServerTest extends ServerFixture {
     }
 
     @Test
+    public void aSessionMayHoldItsBodyStreamAcrossResponses() throws Exception {
+        listen(() -> new HttpSession() {
+            @Override
+            public void execute() throws Pausable, IOException {
+                HttpRequest req = new HttpRequest();
+                HttpResponse resp = new HttpResponse();
+                OutputStream body = resp.getOutputStream();
+                do {
+                    body.write(readRequest(req).getQuery().getBytes(ISO_8859_1));
+                    sendResponse(resp);
+                } while (req.keepAlive());
+            }
+        });
+        Client client = connect();
+        String large = repeat('x', 20_000);
+        assertEquals("200 first", client.ask("GET", "/?first"));
+        assertEquals("200 " + large, client.ask("GET", "/?" + large));
+        assertEquals("200 last", client.ask("GET", "/?last", "Connection: close"));
+    }
+
+    @Test
+    public void aStreamedBodyMayEndWithTheConnection() throws Exception {
+        serve((session, req, resp) -> {
+            session.sendResponse(resp.addField("Connection", "close"));
+            session.endpoint.write(bytes("x"));
+        });
+        for (String persistence : new String[] {"keep-alive", "close"}) {
+            Client client = connect().send(request("GET", "/", "Connection: " + persistence));
+            assertEquals(200, client.header());
+            assertNull(client.fields.get("Content-Length"));
+            assertEquals("close", client.fields.get("Connection"));
+            assertEquals('x', client.in.read());
+            client.assertClosed();
+        }
+    }
+
+    @Test
+    public void aBodyThatIsDeclaredAndNeverSentEndsTheConnection() throws Exception {
+        serve((session, req, resp) -> resp.addField(req.getQuery(), req.uriPath.substring(1)));
+        for (String target : new String[] {"/5?Content-Length", "/chunked?Transfer-Encoding"}) {
+            Client client = connect().send(request("HEAD", target) + request("GET", target));
+            assertEquals(200, client.header());
+            assertEquals(200, client.header());
+            client.assertClosed();
+            assertTrue(logged.take() instanceof IllegalStateException);
+        }
+    }
+
+    @Test
     public void anUpgradeKeepsTheBytesAfterTheRequest() throws Exception {
         serve((session, req, resp) -> {
             session.sendResponse(new HttpResponse(HttpResponse.ST_SWITCHING_PROTOCOLS));
@@ -212,6 +262,15 @@ public class HttpServerTest extends ServerFixture {
         server.setLimits(HttpLimits.DEFAULT.withIdleTimeout(50));
         serve(ECHO);
         connect().assertClosed();
+    }
+
+    @Test
+    public void aBlankLineAfterABodyDoesNotStartARequest() throws Exception {
+        server.setLimits(HttpLimits.DEFAULT.withIdleTimeout(1500).withReadTimeout(100));
+        serve(ECHO);
+        Client client = connect().send(request("POST", "/", "Content-Length: 1") + "x\r\n");
+        assertEquals("200 /x", client.response());
+        client.assertClosed();
     }
 
     @Test
