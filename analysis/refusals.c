@@ -88,14 +88,15 @@ void refuse_foreign_class(struct hierarchy *hierarchy, const struct class_summar
                           const struct class_summary *foreign)
 {
     struct job *job = hierarchy->job;
-    struct place place = wording_place(job, user, 0);
+    /* Without a place, all the classes of one input give the same words, which are printed once. */
+    struct place place = foreign == user ? (struct place){0} : wording_place(job, user, 0);
     bool for_kilim = foreign->woven_for == RUNTIME_KILIM;
     bool is_newer = foreign->protocol_version > PROTOCOL_VERSION;
     const char *theirs = is_newer ? "a newer Weft" : for_kilim ? "Kilim's runtime" : "Weft's runtime";
     const char *jar = foreign->origin->path ? foreign->origin->path : "the class path";
     const char *name = wording_full_class(job, foreign->name);
     if (foreign == user)
-        job_report(job, SEVERITY_ERROR, place, "'%s' in %s is woven for %s", name, jar, theirs);
+        job_report(job, SEVERITY_ERROR, place, "code in %s is woven for %s", jar, theirs);
     else
         job_report(job, SEVERITY_ERROR, place, "'%s' %s '%s' in %s, which is woven for %s",
                    wording_full_class(job, user->name), relation, name, jar, theirs);

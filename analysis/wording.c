@@ -111,5 +111,7 @@ struct place wording_place(struct job *job, const struct class_summary *summary,
         return (struct place){wording_text(job, path), line};
     }
     const char *origin = wording_text(job, slice_of(summary->origin->path ? summary->origin->path : ""));
-    return (struct place){arena_format(arena, "%s(%s.class)", origin, wording_text(job, summary->name)), line};
+    bool is_jar = slice_ends_with(slice_of(origin), SLICE(".jar"));
+    return (struct place){
+        arena_format(arena, "%s%s%s.class", origin, is_jar ? "!/" : "/", wording_text(job, summary->name)), line};
 }

@@ -38,7 +38,8 @@ static void refuse_monitor(const struct planner *planner, const struct insn *cal
     job_report(job, SEVERITY_NOTE, wording_place(job, survey->summary, (entry ? entry : planner->flow->insns)->line),
                "the %s is synchronized, and a monitor stays with the thread when a method pauses",
                entry ? "block" : "method");
-    job_report(job, SEVERITY_HELP, place, "move the call out of the synchronized code, or use kilim.ReentrantLock");
+    job_report(job, SEVERITY_HELP, place,
+               "move the call out of the synchronized code, or use a lock that a task can hold");
 }
 
 static const struct insn *last_monitor_entry(const struct flow *flow, uint32_t index)

@@ -122,7 +122,7 @@ public final class Fiber {
     }
 
     /**
-     * The same as {@link #yield()}.
+     * The same as {@link #yield()}, but a task stays paused until something calls {@link Task#resume()}.
      *
      * @throws Pausable never: it marks the method as pausable
      */
@@ -136,7 +136,7 @@ public final class Fiber {
      * @param fiber the current fiber
      */
     public static void pause(Fiber fiber) {
-        fiber.togglePause();
+        Pauses.once(Pauses.PAUSE, null, fiber);
     }
 
     /**

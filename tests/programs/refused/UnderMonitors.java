@@ -10,7 +10,7 @@ public class UnderMonitors {
         pausing();
         // ^ error: 'UnderMonitors.method()' calls the pausable 'UnderMonitors.pausing()' while it holds a monitor
         // ^ note: the method is synchronized, and a monitor stays with the thread when a method pauses
-        // ^ help: move the call out of the synchronized code, or use kilim.ReentrantLock
+        // ^ help: move the call out of the synchronized code, or use a lock that a task can hold
     }
 
     void block(Object lock) throws Pausable {
@@ -20,7 +20,7 @@ public class UnderMonitors {
             pausing();
             // ^ error: 'UnderMonitors.block(Object)' calls the pausable 'UnderMonitors.pausing()' while it holds a
             // monitor
-            // ^ help: move the call out of the synchronized code, or use kilim.ReentrantLock
+            // ^ help: move the call out of the synchronized code, or use a lock that a task can hold
         }
         pausing();
     }
@@ -34,7 +34,7 @@ public class UnderMonitors {
             pausing();
             // ^ error: 'UnderMonitors.afterInnerBlock(Object)' calls the pausable 'UnderMonitors.pausing()' while it
             // holds a monitor
-            // ^ help: move the call out of the synchronized code, or use kilim.ReentrantLock
+            // ^ help: move the call out of the synchronized code, or use a lock that a task can hold
         }
     }
 
@@ -47,7 +47,7 @@ public class UnderMonitors {
                 pausing();
                 // ^ error: 'UnderMonitors.inHandler(Object)' calls the pausable 'UnderMonitors.pausing()' while it
                 // holds a monitor
-                // ^ help: move the call out of the synchronized code, or use kilim.ReentrantLock
+                // ^ help: move the call out of the synchronized code, or use a lock that a task can hold
             }
         }
     }

@@ -22,6 +22,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import kilim.ExitMsg;
+import kilim.Fiber;
 import kilim.Mailbox;
 import kilim.Pausable;
 import kilim.PausableLock;
@@ -38,6 +39,15 @@ public class TaskTest extends TaskTestBase {
     public static int doubled(int value) throws Pausable {
         Task.yield();
         return 2 * value;
+    }
+
+    @Test
+    public void fiberPauseKeepsATaskPausedUntilItIsResumed() {
+        Task<?> task = fork(() -> Fiber.pause());
+        scheduler.idledown();
+        assertFalse(task.isDone());
+        assertTrue(task.resume());
+        assertEquals("OK", result(task));
     }
 
     @Test
