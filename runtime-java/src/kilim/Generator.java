@@ -1,5 +1,6 @@
 package kilim;
 
+import java.lang.ref.WeakReference;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
 
@@ -13,9 +14,22 @@ import java.util.NoSuchElementException;
  * @param <T> the elements' type
  */
 public class Generator<T> extends Continuation implements Iterator<T>, Iterable<T> {
-    private T element;
+    private static final int RENEWAL_INTERVAL = 1024;
+
+    private Tray<T> tray = new Tray<>();
+    private int yields;
     private boolean ready;
     private boolean finished;
+
+    /**
+     * Holds the element. G1 charges more for a store into an old object than the rest of a step costs, so a busy
+     * generator replaces its tray once after each collection, to keep it young.
+     */
+    private static final class Tray<T> {
+        T element;
+        /** Cleared by the next collection. Null in a generator's first tray. */
+        WeakReference<Object> canary;
+    }
 
     /** Creates a generator that has not started. */
     public Generator() {}
@@ -31,8 +45,8 @@ public class Generator<T> extends Continuation implements Iterator<T>, Iterable<
         if (!ready && !advance()) {
             throw new NoSuchElementException();
         }
-        T next = element;
-        element = null;
+        T next = tray.element;
+        tray.element = null;
         ready = false;
         return next;
     }
@@ -53,7 +67,7 @@ public class Generator<T> extends Continuation implements Iterator<T>, Iterable<
     @Override
     public void reset() {
         super.reset();
-        element = null;
+        tray.element = null;
         ready = false;
         finished = false;
     }
@@ -66,10 +80,20 @@ public class Generator<T> extends Continuation implements Iterator<T>, Iterable<
     /** The woven form of {@link #yield(Object)}. */
     public void yield(T value, Fiber fiber) throws Pausable {
         if (!fiber.inTransit()) {
-            element = value;
+            if (++yields % RENEWAL_INTERVAL == 0) {
+                renewTray();
+            }
+            tray.element = value;
             ready = true;
         }
         fiber.togglePause();
+    }
+
+    private void renewTray() {
+        if (tray.canary == null || tray.canary.get() == null) {
+            tray = new Tray<>();
+            tray.canary = new WeakReference<>(new Object());
+        }
     }
 
     private boolean advance() {

@@ -18,6 +18,9 @@ final class PoolWorker implements Runnable {
     /** The time between visits to other seats, and so the least that a task waits in a slot before it is stolen. */
     private static final long VISIT_NANOS = 5_000;
     private static final long POLL_NANOS = 200;
+    /** After this many small helpings of new tasks in a row, a worker lets the next ones gather for a while. */
+    private static final int TRICKLE = 8;
+    private static final long GATHER_NANOS = 10_000;
     private static final long WATCH_NANOS = 1_000_000;
     private static final long SPARE_LIFE_NANOS = 1_000_000_000;
 
@@ -48,6 +51,7 @@ final class PoolWorker implements Runnable {
     private Task<?> running;
     private int queueJumps;
     private int spinFailures;
+    private int smallHelpings;
     private long lastVisit;
 
     PoolWorker(WorkerPool pool, Seat home) {
@@ -218,9 +222,25 @@ final class PoolWorker implements Runnable {
             task = seat.takeNext();
         }
         if (task == null) {
-            task = takeShared(true);
+            task = smallHelpings < TRICKLE ? takeShared(true) : gather();
         }
         return task != null ? task : takePinned();
+    }
+
+    /**
+     * A thread is starting tasks about as fast as this one runs them, and taking each as it comes would cost both a
+     * cache miss. If waiting brings no batch, that thread waits for each task, so the worker stops doing this.
+     */
+    private Task<?> gather() {
+        if (!Spinning.HELPS || !pool.shouldSpin()) {
+            return takeShared(true);
+        }
+        Spinning.pause(GATHER_NANOS);
+        Task<?> task = takeShared(true);
+        if (!seat.mayHaveTasks()) {
+            smallHelpings = -BATCH_SIZE;
+        }
+        return task;
     }
 
     private Task<?> takePinned() {
@@ -251,6 +271,9 @@ final class PoolWorker implements Runnable {
         }
         Task<?> first = (Task<?>) batch[0];
         batch[0] = null;
+        if (source == pool.shared && returnFirst) {
+            smallHelpings = first.hasStarted || count == BATCH_SIZE ? 0 : Math.min(smallHelpings + 1, TRICKLE);
+        }
         return first;
     }
 

@@ -60,6 +60,25 @@ public class ContinuationTest extends TaskTestBase {
     }
 
     @Test
+    public void aLongSequenceSurvivesCollections() {
+        int expected = 0;
+        for (int value : new Generator<Integer>() {
+                 @Override
+                 public void execute() throws Pausable {
+                     for (int i = 0; i < 5000; i++) {
+                         this.yield(i);
+                     }
+                 }
+             }) {
+            assertEquals(expected++, value);
+            if (expected % 1500 == 0) {
+                System.gc();
+            }
+        }
+        assertEquals(5000, expected);
+    }
+
+    @Test
     public void pausesInThreeWaysAndStartsAgainAfterItsEnd() {
         Continuation continuation = continuation(() -> {
             Fiber.yield();
