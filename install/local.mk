@@ -7,7 +7,7 @@ jni_DATA = libweft-jni.so
 completiondir = $(datadir)/bash-completion/completions
 dist_completion_DATA = install/bash-completion/weft
 dist_man_MANS = install/weft.1
-doc_DATA = LICENSE $(wildcard $(srcdir)/docs/*.md)
+doc_DATA = LICENSE $(wildcard $(srcdir)/docs/*.md $(srcdir)/docs/*.svg)
 EXTRA_DIST += install/into-maven install/without-libtool $(notdir $(wildcard $(srcdir)/*.md))
 
 # A variable hides a target from Automake, which would take such a line for a rule of our own.
