@@ -112,7 +112,8 @@ TEST(a_missing_supertype_of_a_pausable_class_gets_a_warning)
     samples_add_method(samples, "run", "()V", BYTES(OP_RETURN), SLICE(""));
     CU_ASSERT_PTR_NULL(samples_weave(samples));
     const struct diagnostic *warning = samples->job.diagnostics;
-    CU_ASSERT(warning && warning->severity == SEVERITY_WARNING && strstr(warning->message, "cannot find 'Absent'"));
+    const char *message = warning && warning->severity == SEVERITY_WARNING ? warning->message : NULL;
+    ASSERT_TEXT(message, "cannot find 'Absent'");
     samples_free(samples);
 }
 
