@@ -55,16 +55,21 @@ static const struct method_summary *twin_in(struct job *job, const struct class_
     return summary_method(summary, method_key(text->name, descriptor_to_twin(&job->method_arena, text->descriptor)));
 }
 
+/* The first method is usually a constructor, at or near the class's line. */
+static struct place place_of_class(const struct survey *survey)
+{
+    const struct class_summary *summary = survey->summary;
+    return wording_place(survey->job, summary, summary->method_count > 0 ? summary->methods[0].line : 0);
+}
+
 /* A bridge's line is its class's, so prefer the line of the method behind it. */
 static struct place place_of(const struct survey *survey, struct declaration own)
 {
-    const struct class_summary *summary = survey->summary;
-    const struct method_summary *method = own.owner == survey->node ? own.method : NULL;
-    if (method && method->text && summary_method(summary, method->text->target_key))
-        method = summary_method(summary, method->text->target_key);
-    if (!method && summary->method_count > 0)
-        method = &summary->methods[0];
-    return wording_place(survey->job, summary, method ? method->line : 0);
+    if (own.owner != survey->node)
+        return place_of_class(survey);
+    const struct method_text *text = own.method->text;
+    const struct method_summary *target = text ? summary_method(survey->summary, text->target_key) : NULL;
+    return wording_place(survey->job, survey->summary, (target ? target : own.method)->line);
 }
 
 static void refuse_pausable_override(const struct survey *survey, struct declaration own, struct declaration plain)
@@ -156,7 +161,7 @@ static void check_inherited(struct survey *survey, struct class_node *interface)
 static void warn_of_missing_supertype(const struct survey *survey)
 {
     struct job *job = survey->job;
-    struct place place = place_of(survey, (struct declaration){0});
+    struct place place = place_of_class(survey);
     job_report(job, SEVERITY_WARNING, place, "cannot find '%s', a supertype of '%s'",
                wording_full_class(job, survey->node->missing->name), wording_class(job, survey->summary->name));
     job_report(job, SEVERITY_NOTE, place,

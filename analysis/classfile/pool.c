@@ -24,7 +24,7 @@ void pool_read(struct pool *pool, struct reader *reader)
     unsigned count = read_u2(&in);
     if (count == 0)
         job_fail(in.job, "the constant pool has a count of 0");
-    const uint8_t **entries = arena_alloc_raw(&in.job->class_arena, count + 1, sizeof *entries);
+    const uint8_t **entries = arena_alloc_raw(&in.job->class_arena, count, sizeof *entries);
     size_t start = in.at;
     entries[0] = NULL;
     for (unsigned i = 1; i < count; i++) {
@@ -36,8 +36,11 @@ void pool_read(struct pool *pool, struct reader *reader)
         if (FIXED_SIZES[*entry] == 0)
             job_fail(in.job, "constant %u has the unknown tag %u", i, *entry);
         reader_take(&in, FIXED_SIZES[*entry] - 3U);
-        if (*entry == CONSTANT_LONG || *entry == CONSTANT_DOUBLE)
-            entries[++i] = NULL;
+        if (*entry != CONSTANT_LONG && *entry != CONSTANT_DOUBLE)
+            continue;
+        if (++i == count)
+            job_fail(in.job, "the constant pool ends early, in the middle of a long or double");
+        entries[i] = NULL;
     }
     *pool = (struct pool){.job = in.job, .entries = entries, .bytes = reader_since(&in, start)};
     pool->count = pool->capacity = pool->read_count = count;

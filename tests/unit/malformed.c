@@ -55,6 +55,8 @@ TEST(a_bad_header_or_pool_is_reported)
         {SLICE("PK\3\4....."), "not a class file"},
         {BYTES(0xca, 0xfe, 0xba, 0xbe, U2(0), U2(44)), "no class-file version 44"},
         {BYTES(0xca, 0xfe, 0xba, 0xbe, U2(0), U2(52), U2(2), 2, 0, 0), "unknown tag 2"},
+        {BYTES(0xca, 0xfe, 0xba, 0xbe, U2(0), U2(52), U2(2), CONSTANT_LONG, U2(0), U2(0), U2(0), U2(0)),
+         "middle of a long"},
         {BYTES(0xca, 0xfe, 0xba, 0xbe, U2(0), U2(52), U2(2), CONSTANT_CLASS, U2(1), U2(0), U2(1)), "of the wrong kind"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
@@ -142,6 +144,20 @@ TEST(a_pool_that_would_overflow_is_refused_with_a_remedy)
     ASSERT_TEXT(error, "outgrow the constant pool");
     CU_ASSERT_EQUAL(samples->job.error_count, 1);
     CU_ASSERT_EQUAL(samples->job.last_diagnostic->severity, SEVERITY_HELP);
+    samples_free(samples);
+}
+
+TEST(a_method_that_grows_too_large_to_compile_gets_a_warning)
+{
+    struct samples *samples = samples_new();
+    struct buffer code = {.arena = &samples->job.class_arena};
+    for (int call = 0; call < 300; call++)
+        buffer_append(&code, BYTES(OP_INVOKESTATIC, U2(samples->pause)));
+    buffer_u1(&code, OP_RETURN);
+    samples_add_method(samples, "run", "()V", buffer_slice(&code), SLICE(""));
+    CU_ASSERT_PTR_NULL(samples_weave(samples));
+    const char *message = samples->job.diagnostics ? samples->job.diagnostics->message : NULL;
+    ASSERT_TEXT(message, "HotSpot compiles no method over 8000");
     samples_free(samples);
 }
 
