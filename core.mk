@@ -17,6 +17,7 @@ libweft_la_SOURCES = \
 	analysis/classfile/pool.h \
 	analysis/classfile/pool_writer.c \
 	analysis/classfile/reader.h \
+	analysis/classfile/surrogates.h \
 	analysis/convention.c \
 	analysis/convention.h \
 	analysis/hierarchy.c \

@@ -1,13 +1,8 @@
 #include "analysis/wording.h"
 
 #include "analysis/classfile/descriptor.h"
+#include "analysis/classfile/surrogates.h"
 #include "support/buffer.h"
-
-/* Class files spell a character past U+FFFF as two surrogates of three bytes each. */
-static bool is_surrogate_pair(const uint8_t *at, size_t left)
-{
-    return left >= 6 && at[0] == 0xed && (at[1] & 0xf0) == 0xa0 && at[3] == 0xed && (at[4] & 0xf0) == 0xb0;
-}
 
 /* The length of the printable character at `at`, or 0 if there is none. */
 static size_t character_length(const uint8_t *at, size_t left)
@@ -27,12 +22,9 @@ static void append_text(struct buffer *out, struct slice text, char slash)
     for (size_t i = 0; i < text.size;) {
         const uint8_t *at = (const uint8_t *)text.at + i;
         size_t length = character_length(at, text.size - i);
-        if (is_surrogate_pair(at, text.size - i)) {
-            unsigned code = 0x10000 + ((at[1] & 15U) << 16 | (at[2] & 63U) << 10 | (at[4] & 15U) << 6 | (at[5] & 63U));
-            buffer_u1(out, 0xf0 | code >> 18);
-            for (int shift = 12; shift >= 0; shift -= 6)
-                buffer_u1(out, 0x80 | (code >> shift & 63));
-            i += 6;
+        if (starts_with_surrogate_pair(at, text.size - i)) {
+            put_surrogate_pair((char *)buffer_extend(out, SURROGATE_PAIR_UTF8_SIZE), at);
+            i += SURROGATE_PAIR_SIZE;
         } else if (length == 0 || *at == '/') {
             buffer_u1(out, *at == '/' ? (size_t)slash : '?');
             i++;

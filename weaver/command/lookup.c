@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#define FIBER SLICE("kilim/Fiber")
+#include "analysis/convention.h"
 
 struct view {
     struct view *next;
@@ -94,7 +94,7 @@ void lookup_open(struct job *job, struct lookup *lookup, const struct inputs *in
         class_path_add_list(job, lookup->class_path, list);
     if (options->action != ACTION_STATE_CLASSES)
         add_own_runtime(job, lookup, program);
-    lookup->fiber = find(job, lookup, FIBER, 0);
+    lookup->fiber = find(job, lookup, SLICE(FIBER), 0);
     if (lookup->fiber)
         lookup->runtime = summary_runtime(lookup->fiber);
 }

@@ -1,6 +1,7 @@
 /* The native methods of weft.tools.NativeWeaver. Each sets its own traps, so nothing unwinds through the JVM. */
 #include <stdlib.h>
 
+#include "analysis/convention.h"
 #include "weaver/jni/loader.h"
 
 /* One class on its way through the weaver. */
@@ -36,7 +37,7 @@ static void run_weaver(struct job *job, void *context)
     loader->current = summary_read(job, bytes, loader_origin(loader, job, request->name));
 
     struct class_source source = loader_source(loader);
-    const struct class_summary *fiber = source.find(source.context, job, SLICE("kilim/Fiber"));
+    const struct class_summary *fiber = source.find(source.context, job, SLICE(FIBER));
     if (!fiber)
         job_fail(job, "its class loader cannot find kilim.Fiber: add weft-runtime.jar to the class path");
     request->weaver = weaver_new(job, source, summary_runtime(fiber));
