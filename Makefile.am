@@ -27,7 +27,7 @@ EXTRA_DIST = LICENSE bootstrap scripts runtime-java tests $(patsubst $(srcdir)/%
 include core.mk
 include weaver/command/local.mk
 include analysis/input/local.mk
-include runtime-java/runtime.mk
+include runtime-java/runtime/local.mk
 include runtime-java/companions.mk
 include tests/bench/local.mk
 include tests/bench/net/local.mk

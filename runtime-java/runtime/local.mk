@@ -1,9 +1,9 @@
 # The runtime jar, woven by the weft that has just been built, and its source and Javadoc jars.
 
-runtime_sources := $(call files_under,runtime-java/src,*.java)
-runtime_packages = $(subst /,.,$(patsubst $(srcdir)/runtime-java/src/%/,%,$(sort $(dir $(runtime_sources)))))
-runtime_shapes = $(srcdir)/runtime-java/state-shapes.txt
-runtime_rules = $(srcdir)/runtime-java/proguard/weft.pro
+runtime_sources := $(call files_under,runtime-java/runtime/src,*.java)
+runtime_packages = $(subst /,.,$(patsubst $(srcdir)/runtime-java/runtime/src/%/,%,$(sort $(dir $(runtime_sources)))))
+runtime_shapes = $(srcdir)/runtime-java/runtime/state-shapes.txt
+runtime_rules = $(srcdir)/runtime-java/runtime/proguard/weft.pro
 runtime_work = runtime-java/work
 PACK_JAR = $(srcdir)/scripts/pack-jar
 
@@ -38,7 +38,7 @@ weft-runtime.jar: $(runtime_work)/plain.stamp $(runtime_shapes) $(runtime_rules)
 
 weft-runtime-sources.jar: $(runtime_sources)
 	$(AM_V_at)rm -rf $(runtime_work)/sources && $(MKDIR_P) $(runtime_work)
-	$(AM_V_at)cp -R $(srcdir)/runtime-java/src $(runtime_work)/sources
+	$(AM_V_at)cp -R $(srcdir)/runtime-java/runtime/src $(runtime_work)/sources
 	$(AM_V_GEN)$(PACK_JAR) $@ $(runtime_work)/sources
 
 weft-runtime-javadoc.jar: $(runtime_sources)
