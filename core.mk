@@ -17,8 +17,8 @@ BUILT_SOURCES += weaver/protocol/receivers.inc
 CLEANFILES += weaver/protocol/receivers.inc
 CLEAN_FOLDERS += weaver/protocol/work
 weaver/protocol/receiver_test.lo: weaver/protocol/receivers.inc
-weaver/protocol/receivers.inc: $(srcdir)/runtime-java/runtime/src/kilim/Receivers.java
+weaver/protocol/receivers.inc: $(srcdir)/runtime-java/runtime/src/kilim/internal/reflect/Receivers.java
 	$(AM_V_at)$(MKDIR_P) weaver/protocol/work
 	$(AM_V_GEN)$(JAVAC) $(JAVA_RELEASE) -Xlint:-options -encoding UTF-8 -g:none -implicit:none \
 	    -sourcepath $(srcdir)/runtime-java/runtime/src -d weaver/protocol/work $<
-	$(AM_V_at)od -An -v -tu1 weaver/protocol/work/kilim/Receivers.class | sed 's/[0-9][0-9]*/&,/g' >$@
+	$(AM_V_at)od -An -v -tu1 weaver/protocol/work/kilim/internal/reflect/Receivers.class | sed 's/[0-9][0-9]*/&,/g' >$@

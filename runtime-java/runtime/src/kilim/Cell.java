@@ -8,6 +8,6 @@ package kilim;
 public class Cell<T> extends AbstractMailbox<T> {
     /** Creates an empty cell. */
     public Cell() {
-        super(1, 1);
+        super(1, 1, false, false);
     }
 }

@@ -1,11 +1,18 @@
 package kilim;
 
+import kilim.internal.reflect.Failures;
+
 /** Is thrown at the pause of a continuation that is being closed. As an error it passes {@code catch (Exception e)}. */
 final class Closing extends Error {
     private static final long serialVersionUID = 1L;
 
-    Closing() {
+    private Closing() {
         super("the continuation is being closed: let this error pass", null, true, false);
+    }
+
+    /** Its type spares the verifier loading this class for a program that closes nothing. */
+    static Error create() {
+        return new Closing();
     }
 
     /** Throws what a try-with-resources statement has put aside in favour of this error, if anything. */
@@ -17,7 +24,7 @@ final class Closing extends Error {
             }
         }
         if (failures.length > 0) {
-            throw Overrides.<RuntimeException>rethrow(failures[0]);
+            throw Failures.rethrow(failures[0]);
         }
     }
 }

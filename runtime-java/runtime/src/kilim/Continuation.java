@@ -3,9 +3,15 @@ package kilim;
 import java.io.NotSerializableException;
 import java.io.ObjectStreamException;
 import java.util.List;
-import kilim.internal.stack.Snapshot;
-import kilim.internal.stack.StackReader;
-import kilim.internal.stack.StackWriter;
+import kilim.internal.frames.Bodies;
+import kilim.internal.frames.Fibers;
+import kilim.internal.frames.PausedStack;
+import kilim.internal.reflect.Failures;
+import kilim.internal.reflect.WeavingErrors;
+import kilim.internal.save.Snapshot;
+import kilim.internal.save.StackCopier;
+import kilim.internal.save.StackReader;
+import kilim.internal.save.StackWriter;
 
 /**
  * A computation that pauses and is resumed by its caller, with no scheduler and no thread of its own.
@@ -17,7 +23,6 @@ import kilim.internal.stack.StackWriter;
  * <p>One thread may use a continuation at a time. Handing it to another needs a happens-before edge.
  */
 public abstract class Continuation implements Fiber.Worker {
-    private static final FakeTask NO_TASK = new FakeTask();
     private static final int MAX_PAUSES_WHILE_CLOSING = 1000;
 
     /** Null unless the computation is running or paused. */
@@ -29,6 +34,8 @@ public abstract class Continuation implements Fiber.Worker {
     /** What {@link Task#getCurrentTask()} returns where there is no task. It is never scheduled. */
     @SuppressWarnings("rawtypes")
     public static class FakeTask extends Task {
+        static final FakeTask INSTANCE = new FakeTask();
+
         /** Creates a stand-in for a fiber that is driven by hand. */
         protected FakeTask() {}
     }
@@ -45,14 +52,14 @@ public abstract class Continuation implements Fiber.Worker {
      */
     public boolean run() throws NotPausable {
         Fiber current = ownFiber;
-        if (current == null || !current.isPaused()) {
+        if (current == null || !Fibers.isPaused(current)) {
             current = startAfresh();
-            if (!Segments.canStart(this)) {
+            if (Bodies.needsPlainCall(this)) {
                 return runPlainForm();
             }
         }
         try {
-            if (!current.drive(this)) {
+            if (!Fibers.drive(current, this)) {
                 return false;
             }
         } catch (Throwable thrown) {
@@ -105,9 +112,9 @@ public abstract class Continuation implements Fiber.Worker {
         if (current == null) {
             return;
         }
-        current.closeOnResuming();
+        Fibers.closeOnResuming(current);
         try {
-            for (int pauses = 0; !current.drive(this); pauses++) {
+            for (int pauses = 0; !Fibers.drive(current, this); pauses++) {
                 if (pauses == MAX_PAUSES_WHILE_CLOSING) {
                     throw new IllegalStateException(getClass().getName() + " goes on pausing after close(). "
                                                     + "Code that catches Throwable or Error must throw it again.");
@@ -116,7 +123,7 @@ public abstract class Continuation implements Fiber.Worker {
         } catch (Closing closed) {
             closed.throwSuppressed();
         } catch (Exception thrown) {
-            throw Overrides.<RuntimeException>rethrow(thrown);
+            throw Failures.rethrow(thrown);
         } finally {
             ownFiber = null;
             hasBegun = false;
@@ -132,7 +139,7 @@ public abstract class Continuation implements Fiber.Worker {
 
     /** As {@link #pausedStack()}, with each method's live variables. */
     public final List<PausedFrame> pausedFrames() {
-        return PausedStack.frames(ownFiber, this);
+        return PausedFrame.allOf(ownFiber, this);
     }
 
     /**
@@ -171,16 +178,21 @@ public abstract class Continuation implements Fiber.Worker {
      * Returns a copy that goes on from the same pause by itself. It has its own frames and its own places in for-each
      * loops, and where the frames refer to this object they refer to the copy. Other objects are shared.
      *
-     * @throws CloneNotSupportedException if it is not {@code Cloneable}, is running, or holds an iterator of its own
-     *         whose position cannot be copied
+     * @throws CloneNotSupportedException if it is not {@code Cloneable}, is running, is paused within {@link
+     *         Task#withTimeout}, or holds an iterator of its own whose position cannot be copied
      */
     @Override
     protected Object clone() throws CloneNotSupportedException {
         if (isRunningNow()) {
             throw new CloneNotSupportedException("cannot clone " + getClass().getName() + " while it is running");
         }
+        if (ownFiber != null && Fibers.bindingOf(ownFiber) != null) {
+            throw new CloneNotSupportedException("cannot clone " + getClass().getName() + " within Task.withTimeout");
+        }
         Continuation copy = (Continuation) super.clone();
-        copy.ownFiber = ownFiber == null ? null : Cloning.fiberFor(copy, this);
+        if (ownFiber != null) {
+            copy.ownFiber = new Copier(this, copy).copy(PausedStack.of(ownFiber, this), newFiber());
+        }
         return copy;
     }
 
@@ -206,7 +218,7 @@ public abstract class Continuation implements Fiber.Worker {
     }
 
     boolean isRunningNow() {
-        return ownFiber != null && !ownFiber.isPaused();
+        return ownFiber != null && !Fibers.isPaused(ownFiber);
     }
 
     final void requireNotRunning(String action) {
@@ -230,15 +242,21 @@ public abstract class Continuation implements Fiber.Worker {
     }
 
     void restore(Snapshot snapshot) {
-        Fiber restored = null;
-        if (snapshot.states != null) {
-            restored = Fiber.of(this, NO_TASK);
-            restored.load(snapshot.states, snapshot.states.length,
-                    snapshot.bodies.length == 0 ? null : new Segments(snapshot.bodies, snapshot.starts));
-        }
+        Fiber restored = snapshot.states == null
+                                 ? null
+                                 : Fibers.load(newFiber(), snapshot.states, snapshot.bodies, snapshot.starts);
         failure = snapshot.failure;
         ownFiber = restored;
         hasBegun = restored != null;
+    }
+
+    /** Clones this for the clone of a continuation whose stack it is part of. */
+    Object cloneWithin(Continuation root) throws CloneNotSupportedException {
+        return clone();
+    }
+
+    private Fiber newFiber() {
+        return Fibers.drivenBy(this instanceof Generator ? Fibers.GENERATOR : Fibers.CONTINUATION, new Fiber(null));
     }
 
     private void dropFiber() {
@@ -254,7 +272,7 @@ public abstract class Continuation implements Fiber.Worker {
                                             + "A serialiser must also store saveStack(), and call restoreStack().");
         }
         failure = null;
-        ownFiber = Fiber.of(this, NO_TASK);
+        ownFiber = newFiber();
         hasBegun = true;
         return ownFiber;
     }
@@ -262,7 +280,7 @@ public abstract class Continuation implements Fiber.Worker {
     /** A proxy, or a class that was not woven, overrides {@code execute()}. That cannot pause. */
     private boolean runPlainForm() {
         try {
-            Overrides.executeBlocking(this);
+            Bodies.work(this);
             return true;
         } catch (Throwable thrown) {
             return fail(thrown);
@@ -277,7 +295,24 @@ public abstract class Continuation implements Fiber.Worker {
             failure = (Exception) thrown;
             return true;
         }
-        throw Overrides.<RuntimeException>rethrow(
-                thrown instanceof Error ? WeavingErrors.explain((Error) thrown) : thrown);
+        throw Failures.rethrow(WeavingErrors.explain(thrown));
+    }
+
+    private static final class Copier extends StackCopier {
+        private final Continuation root;
+
+        Copier(Continuation original, Continuation copy) {
+            super(original, copy);
+            root = original;
+        }
+
+        @Override
+        protected Object duplicate(Continuation inner) throws CloneNotSupportedException {
+            if (!(inner instanceof Cloneable)) {
+                throw new CloneNotSupportedException(root.getClass().getName() + " is yielding all of a "
+                                                     + inner.getClass().getName() + ", which is not Cloneable");
+            }
+            return inner.cloneWithin(root);
+        }
     }
 }

@@ -1,7 +1,8 @@
 package kilim;
 
 import java.io.Serializable;
-import kilim.internal.stack.ClassCache;
+import kilim.internal.frames.Bodies;
+import kilim.internal.reflect.Hooks;
 
 /**
  * Stands in for an iterable that {@link Generator#yieldAll} cannot run as a segment. Saved stacks hold it and its
@@ -10,7 +11,8 @@ import kilim.internal.stack.ClassCache;
 final class Elements extends Generator<Object> implements Serializable, Cloneable {
     private static final long serialVersionUID = 1L;
 
-    private static final ClassCache<Boolean> ITERATES_AS_USUAL = new ClassCache<>(Elements::iteratesAsUsual);
+    private static final Hooks ITERATION = new Hooks(Generator.class, new Object[] {"iterator"},
+            new Object[] {"hasNext"}, new Object[] {"next"}, new Object[] {"run"});
 
     /** Null once the loop has begun, since a view of a collection is often not serialisable. */
     private transient Iterable<?> source;
@@ -21,7 +23,7 @@ final class Elements extends Generator<Object> implements Serializable, Cloneabl
 
     /** Whether a call of the generator's twin gives what iterating it would. */
     static boolean runsAsWritten(Generator<?> generator) {
-        return Segments.canStart(generator) && ITERATES_AS_USUAL.get(generator.getClass());
+        return !Bodies.needsPlainCall(generator) && !ITERATION.areOverriddenBy(generator);
     }
 
     @Override
@@ -38,19 +40,6 @@ final class Elements extends Generator<Object> implements Serializable, Cloneabl
                 generator.close();
             }
             throw closing;
-        }
-    }
-
-    private static boolean iteratesAsUsual(Class<?> type) {
-        try {
-            for (String name : new String[] {"iterator", "hasNext", "next", "run"}) {
-                if (!type.getMethod(name).getDeclaringClass().isAssignableFrom(Generator.class)) {
-                    return false;
-                }
-            }
-            return true;
-        } catch (NoSuchMethodException | NoClassDefFoundError unknown) {
-            return false;
         }
     }
 }

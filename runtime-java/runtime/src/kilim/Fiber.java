@@ -1,6 +1,14 @@
 package kilim;
 
 import java.io.Serializable;
+import kilim.internal.frames.FiberState;
+import kilim.internal.frames.Fibers;
+import kilim.internal.frames.FrameArrays;
+import kilim.internal.frames.Segments;
+import kilim.internal.reflect.Receivers;
+import kilim.internal.reflect.WeavingErrors;
+import kilim.internal.wait.Strands;
+import kilim.internal.wait.Waits;
 
 /**
  * The saved stack of a computation that can pause. Every woven method takes one as its last argument.
@@ -16,7 +24,7 @@ import java.io.Serializable;
  *
  * <p>One thread may use a fiber at a time. Handing it to another needs a happens-before edge.
  */
-public final class Fiber {
+public final class Fiber extends FiberState {
     /*
      * Saved frames have levels from 1, the outermost, and level n lives in frames[n - 1].
      *
@@ -41,25 +49,6 @@ public final class Fiber {
      *     saved       x   b   a   c
      *     in order    x   c   b   a      after end()
      */
-    private static final State[] NO_FRAMES = {};
-    private static final int PAUSED = -1;
-
-    // Who runs the fiber.
-    private static final byte BY_HAND = 0;
-    private static final byte CONTINUATION = 1;
-    private static final byte GENERATOR = 2;
-    private static final byte TASK = 3;
-
-    // What the innermost pause has to do.
-    private static final byte TOGGLE = 0;
-    /** Refuse: a frame that is not woven lies below. */
-    private static final byte REFUSE = 1;
-    /** The frames are being saved for the driver to start a segment. A pause shows that an exception ended that. */
-    private static final byte DROP_SEGMENT = 2;
-    /** Throw {@link Closing}. */
-    private static final byte CLOSE = 3;
-    /** Tell the {@link Probe}, and stay paused. */
-    private static final byte REPORT = 4;
 
     /**
      * For woven code: 0 while the computation runs. While it rewinds, the level of the next frame; while it pauses,
@@ -74,11 +63,6 @@ public final class Fiber {
     /** The task that runs on this fiber, or null. */
     @SuppressWarnings("rawtypes") public Task task;
 
-    private State[] frames = NO_FRAMES;
-    private int depth;
-    private Segments segments;
-    private byte runner;
-    private byte atPause;
     private char pauses; // wraps around
 
     static {
@@ -132,20 +116,6 @@ public final class Fiber {
         this.task = task;
     }
 
-    /** Creates the fiber of a continuation, which runs it with {@link #drive}. */
-    static Fiber of(Continuation continuation, Task<?> standIn) {
-        Fiber fiber = new Fiber(standIn);
-        fiber.runner = continuation instanceof Generator ? GENERATOR : CONTINUATION;
-        return fiber;
-    }
-
-    /** Creates a fiber for the plain form of a method. It never unwinds, so calls on one thread can share it. */
-    static Fiber blocking(Task<?> task) {
-        Fiber fiber = new Fiber(task);
-        fiber.atPause = REFUSE;
-        return fiber;
-    }
-
     /**
      * Returns the task that runs on this fiber.
      *
@@ -171,7 +141,7 @@ public final class Fiber {
      * @throws Pausable never: it marks the method as pausable
      */
     public static void yield() throws Pausable {
-        Fiber.yield(PlainCalls.fiberForRuntime());
+        Fiber.yield(Strands.guardedFiber());
     }
 
     /**
@@ -180,7 +150,7 @@ public final class Fiber {
      * @param fiber the current fiber
      */
     public static void yield(Fiber fiber) {
-        fiber.togglePause();
+        Fibers.togglePause(fiber);
     }
 
     /**
@@ -189,7 +159,7 @@ public final class Fiber {
      * @throws Pausable never: it marks the method as pausable
      */
     public static void pause() throws Pausable {
-        pause(PlainCalls.fiberForRuntime());
+        pause(Strands.guardedFiber());
     }
 
     /**
@@ -198,7 +168,7 @@ public final class Fiber {
      * @param fiber the current fiber
      */
     public static void pause(Fiber fiber) {
-        Pauses.once(Pauses.PAUSE, null, fiber);
+        Waits.pause(null, fiber);
     }
 
     /**
@@ -215,26 +185,18 @@ public final class Fiber {
      * @throws Exception whatever the body throws
      */
     public static <T> T segment(Pausable.Spawn<T> body) throws Pausable, Exception {
-        return segment(body, PlainCalls.fiberForRuntime());
+        return segment(body, Strands.guardedFiber());
     }
 
     /** The woven form of {@link #segment(Pausable.Spawn)}. */
     @SuppressWarnings("unchecked")
     public static <T> T segment(Pausable.Spawn<T> body, Fiber fiber) throws Exception {
-        if (fiber.inTransit() ? fiber.hasFramesToRewind()
-                              : fiber.runner == BY_HAND || !fiber.knowsSegment(body) && !Segments.canStart(body)) {
-            return (T) Segments.IN_PLACE.apply(body, fiber);
-        }
-        if (fiber.inTransit()) {
-            return (T) fiber.leaveSegment();
-        }
-        fiber.enterSegment(body);
-        return null;
+        return (T) Segments.run(body, fiber);
     }
 
     /** The same as {@link #segment(Pausable.Spawn)}. The compiler picks this one for a lambda. */
     public static <T> T segment(Segment<T> body) throws Pausable, Exception {
-        return segment(body, PlainCalls.fiberForRuntime());
+        return segment(body, Strands.guardedFiber());
     }
 
     /** The woven form of {@link #segment(Segment)}. */
@@ -275,22 +237,15 @@ public final class Fiber {
         }
         floor = newDepth + 1;
         needsWeftRuntimeProtocol1 = PAUSED;
-        if (runner != GENERATOR && ++pauses == 0) { // a generator counts for itself
-            renew();
+        if (driver != Fibers.GENERATOR && ++pauses == 0) { // a generator counts for itself
+            Fibers.renew(this);
         }
         return false;
     }
 
     /** Abandons a paused computation, without running its {@code finally} blocks. */
     public void reset() {
-        needsWeftRuntimeProtocol1 = 0;
-        floor = 1;
-        depth = 0;
-        frames = NO_FRAMES;
-        segments = null;
-        if (atPause != REFUSE) {
-            atPause = TOGGLE;
-        }
+        Fibers.reset(this);
     }
 
     /**
@@ -354,191 +309,12 @@ public final class Fiber {
      * @return an error that names the caller, which was not woven
      */
     public static Error notWoven() {
-        return WeavingErrors.calledPlainForm();
-    }
-
-    /** Identity, except to Mockito. That takes a twin's fiber for an argument, and a call is the same in any task. */
-    @Override
-    public boolean equals(Object other) {
-        return this == other || other instanceof Fiber && PlainFrames.isCalledByMockito();
+        return WeavingErrors.calledPlainForm(Fiber.class);
     }
 
     @Override
-    public int hashCode() {
-        return super.hashCode();
-    }
-
-    /** On entry to a hand-written twin, whether it is being resumed; after it calls a twin, whether that paused. */
-    boolean inTransit() {
-        return needsWeftRuntimeProtocol1 != 0;
-    }
-
-    /** Whether the last {@link #end()} was false, and nothing has run since. */
-    boolean isPaused() {
-        return needsWeftRuntimeProtocol1 == PAUSED;
-    }
-
-    /** Whether this fiber serves a plain form, and cannot unwind. */
-    boolean isBlocking() {
-        return atPause == REFUSE;
-    }
-
-    /** Whether this fiber runs a generator, which has to wait as on a blocking fiber. */
-    boolean isGenerator() {
-        return runner == GENERATOR;
-    }
-
-    /** Makes this the own fiber of its task, which runs it with {@link #drive} from now on. */
-    void markAsTask() {
-        runner = TASK;
-    }
-
-    /** Whether this is the own fiber of a task that has started. */
-    boolean isTask() {
-        return runner == TASK;
-    }
-
-    /** Whether the stack is only being looked at. The innermost twin must then call {@link #togglePause} and return. */
-    boolean isProbe() {
-        return atPause == REPORT;
-    }
-
-    /** The innermost pause: starts pausing and returns true, or ends rewinding. */
-    boolean togglePause() {
-        if (atPause != TOGGLE) {
-            return pauseUnusually();
-        }
-        if (needsWeftRuntimeProtocol1 == 0) {
-            needsWeftRuntimeProtocol1 = 1;
-            return true;
-        }
-        needsWeftRuntimeProtocol1 = 0;
-        return false;
-    }
-
-    /** Runs the worker, or the segment that it paused in, until it pauses (false) or ends (true). */
-    boolean drive(Worker worker) throws Exception {
-        if (segments != null) {
-            return segments.resume(this, worker);
-        }
-        worker.execute(begin());
-        return end() || segments != null && isEnteringSegment() && segments.drive(this, worker);
-    }
-
-    /** Makes the paused computation throw {@link Closing} when it is next run. */
-    void closeOnResuming() {
-        atPause = CLOSE;
-    }
-
-    /** See {@link FrameArrays#renewed}. The fiber is paused, or has just started to pause. */
-    void renew() {
-        frames = FrameArrays.renewed(frames);
-        if (segments != null) {
-            segments.renew();
-        }
-    }
-
-    // For Segments
-
-    /** Starts to save the frames, for the driver to run a body in their place. */
-    void enterSegment(Object body) {
-        if (segments == null) {
-            segments = new Segments();
-        }
-        segments.prepare(body);
-        atPause = DROP_SEGMENT;
-        needsWeftRuntimeProtocol1 = 1;
-    }
-
-    /** Ends rewinding at the call that entered a segment, and returns or throws as the segment did. */
-    Object leaveSegment() {
-        togglePause();
-        return inTransit() ? null : segments.takeOutcome();
-    }
-
-    /** Whether a body of this one's class has run as a segment lately, which saves looking at the class. */
-    boolean knowsSegment(Object body) {
-        return segments != null && segments.knows(body);
-    }
-
-    boolean isEnteringSegment() {
-        return atPause == DROP_SEGMENT;
-    }
-
-    /** Prepares for a first call to a twin, whose frames will lie on the saved ones. Returns how many those are. */
-    int beginOnTop() {
-        atPause = TOGGLE;
-        needsWeftRuntimeProtocol1 = 0;
-        return depth;
-    }
-
-    /** Prepares to rewind all but the outermost frames. */
-    void beginAbove(int skipped) {
-        needsWeftRuntimeProtocol1 = skipped + 1;
-    }
-
-    /** Makes spares of all but the outermost frames. */
-    void dropAbove(int kept, boolean areCleared) {
-        floor = kept + 1;
-        if (!areCleared) {
-            unwound();
-        }
-        depth = kept;
-        atPause = TOGGLE;
-    }
-
-    // For PausedStack
-
-    /** The saved frames, outermost first, and after them the spares. */
-    State[] frames() {
-        return frames;
-    }
-
-    int depth() {
-        return depth;
-    }
-
-    /** Null if the computation has entered none. */
-    Segments segments() {
-        return segments;
-    }
-
-    /** Makes this fiber a paused one. It keeps the arguments. */
-    void load(State[] saved, int count, Segments entered) {
-        frames = saved;
-        depth = count;
-        floor = count + 1;
-        segments = entered;
-        needsWeftRuntimeProtocol1 = PAUSED;
-    }
-
-    /** Creates a fiber that rewinds some frames and leaves them as they are. The last element is a {@link Probe}. */
-    static Fiber probing(Task<?> task, State[] framesAndProbe) {
-        Fiber fiber = new Fiber(task);
-        fiber.load(framesAndProbe, framesAndProbe.length - 1, null);
-        fiber.atPause = REPORT;
-        return fiber.begin();
-    }
-
-    private boolean hasFramesToRewind() {
-        return needsWeftRuntimeProtocol1 <= depth;
-    }
-
-    private boolean pauseUnusually() {
-        byte action = atPause;
-        if (action == REFUSE) {
-            throw PlainFrames.cannotPause();
-        }
-        if (action == REPORT) {
-            ((Probe) frames[depth]).arrive();
-            return false;
-        }
-        atPause = TOGGLE;
-        if (action == CLOSE) {
-            needsWeftRuntimeProtocol1 = 0;
-            throw new Closing();
-        }
-        return togglePause();
+    protected Error closing() {
+        return Closing.create();
     }
 
     /** Where the frame that was claimed last goes, once the middle part is full. */

@@ -3,6 +3,7 @@ package kilim;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.Arrays;
+import kilim.internal.reflect.Failures;
 
 /** A work-stealing scheduler that cannot pin. It has the same workers as {@link AffineScheduler}. */
 public class ForkJoinScheduler extends PooledScheduler {
@@ -34,7 +35,7 @@ public class ForkJoinScheduler extends PooledScheduler {
         try {
             main.invoke(null, (Object) Arrays.copyOfRange(args, first + 1, args.length));
         } catch (InvocationTargetException failure) {
-            throw Overrides.<RuntimeException>rethrow(failure.getCause());
+            throw Failures.rethrow(failure.getCause());
         }
     }
 }

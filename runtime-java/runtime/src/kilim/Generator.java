@@ -2,13 +2,20 @@ package kilim;
 
 import java.io.NotSerializableException;
 import java.lang.ref.WeakReference;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
 import java.util.Spliterator;
 import java.util.Spliterators;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
-import kilim.internal.stack.Snapshot;
+import kilim.internal.frames.Fibers;
+import kilim.internal.frames.Segments;
+import kilim.internal.reflect.Failures;
+import kilim.internal.reflect.WeavingErrors;
+import kilim.internal.save.Snapshot;
+import kilim.internal.wait.Strands;
+import kilim.internal.wait.Waits;
 
 /**
  * A lazy sequence, written as a method that yields its elements. Override {@link #execute()} and call
@@ -26,6 +33,8 @@ public class Generator<T> extends Continuation implements Iterator<T>, Iterable<
     private transient Holder holder;
     /** While another generator yields all of this one: the outermost, which runs it and hands out its elements. */
     private transient Generator<?> outermost;
+    /** The generator that this one is yielding all of, or null. */
+    private transient Generator<?> inner;
     /** An element is ready while these counts differ. */
     private transient int yielded, taken;
     private boolean finished;
@@ -80,11 +89,15 @@ public class Generator<T> extends Continuation implements Iterator<T>, Iterable<
                 .onClose(this::close);
     }
 
-    /** Starts the sequence again. */
+    /**
+     * Starts the sequence again. One that it was yielding all of has ended.
+     *
+     * @throws IllegalStateException if it is running, or another generator is yielding all of it
+     */
     @Override
     public void reset() {
-        outermost = null;
         super.reset();
+        endInner();
         dropElement();
         finished = false;
     }
@@ -97,20 +110,29 @@ public class Generator<T> extends Continuation implements Iterator<T>, Iterable<
             super.close();
         } finally {
             finished = true;
+            endInner();
             dropElement();
         }
     }
 
-    /** Hands over an element, which may be null, and pauses until the next one is wanted. */
+    /**
+     * Hands over an element, which may be null, and pauses until the next one is wanted.
+     *
+     * @throws IllegalStateException unless this is the generator that is running
+     */
     public void yield(T value) throws Pausable {
-        this.yield(value, PlainCalls.fiberForRuntime());
+        this.yield(value, Strands.guardedFiber());
     }
 
     /** The woven form of {@link #yield(Object)}. */
     public void yield(T value, Fiber fiber) throws Pausable {
-        if (fiber.togglePause()) {
-            (outermost == null ? this : outermost).offer(value);
+        if (Fibers.inTransit(fiber)) {
+            Fibers.togglePause(fiber);
+            return;
         }
+        Generator<?> runner = requireRunning(fiber, "yield");
+        Fibers.togglePause(fiber);
+        runner.offer(value);
     }
 
     /**
@@ -118,27 +140,25 @@ public class Generator<T> extends Continuation implements Iterator<T>, Iterable<
      * runs as a {@linkplain Fiber#segment segment}, so its elements cost the same however deep the calls nest.
      */
     public final void yieldAll(Iterable<? extends T> other) throws Pausable {
-        yieldAll(other, PlainCalls.fiberForRuntime());
+        yieldAll(other, Strands.guardedFiber());
     }
 
     /** The woven form of {@link #yieldAll(Iterable)}. */
     public final void yieldAll(Iterable<? extends T> other, Fiber fiber) throws Pausable {
-        if (fiber.inTransit()) {
-            fiber.leaveSegment();
+        if (Fibers.inTransit(fiber)) {
+            if (!Fibers.isProbe(fiber)) {
+                endInner();
+            }
+            Segments.leave(fiber);
             return;
         }
-        Generator<?> runner = outermost == null ? this : outermost;
-        if (runner.ownFiber != fiber) {
-            if (fiber.isBlocking()) {
-                throw PlainFrames.cannotPause();
-            }
-            throw new IllegalStateException("only a generator's own code can call its yieldAll");
-        }
-        Generator<?> inner = other instanceof Generator && ((Generator<?>) other).canBeSegment(fiber)
-                                     ? (Generator<?>) other
-                                     : new Elements(other);
-        fiber.enterSegment(inner);
-        inner.outermost = runner;
+        Generator<?> runner = requireRunning(fiber, "yieldAll");
+        Generator<?> body = other instanceof Generator && ((Generator<?>) other).canBeSegment(fiber)
+                                    ? (Generator<?>) other
+                                    : new Elements(other);
+        Segments.enter(fiber, body);
+        body.outermost = runner;
+        inner = body;
     }
 
     @Override
@@ -148,6 +168,7 @@ public class Generator<T> extends Continuation implements Iterator<T>, Iterable<
             copy.holder = new Holder();
             copy.holder.element = holder.element == this ? copy : holder.element;
         }
+        copy.linkSegments();
         return copy;
     }
 
@@ -181,19 +202,21 @@ public class Generator<T> extends Continuation implements Iterator<T>, Iterable<
         if (snapshot.hasElement) {
             offer(snapshot.element);
         }
-        for (int i = 0; snapshot.bodies != null && i < snapshot.bodies.length; i++) {
-            if (snapshot.bodies[i] instanceof Generator) {
-                ((Generator<?>) snapshot.bodies[i]).outermost = this;
-            }
+        if (outermost == null) {
+            linkSegments();
         }
     }
 
-    final Generator<?> outermost() {
-        return outermost;
-    }
-
-    final void runAsSegmentOf(Generator<?> runner) {
-        outermost = runner;
+    /** Only here may a generator be cloned while another is yielding all of it. */
+    @Override
+    final Object cloneWithin(Continuation root) throws CloneNotSupportedException {
+        Generator<?> runner = outermost;
+        outermost = runner == root ? null : runner;
+        try {
+            return clone();
+        } finally {
+            outermost = runner;
+        }
     }
 
     @Override
@@ -201,14 +224,54 @@ public class Generator<T> extends Continuation implements Iterator<T>, Iterable<
         return outermost != null || super.isRunningNow();
     }
 
-    final void endAsSegment() {
-        outermost = null;
-        finished = true;
+    /** Returns the generator that hands out this one's elements. */
+    private Generator<?> requireRunning(Fiber fiber, String method) {
+        Generator<?> runner = outermost == null ? this : outermost;
+        if (runner.ownFiber != fiber || inner != null) {
+            refuseUnlessRunning(runner, fiber, method);
+        }
+        return runner;
+    }
+
+    private void refuseUnlessRunning(Generator<?> runner, Fiber fiber, String method) {
+        if (Fibers.driverOf(fiber) == Fibers.PLAIN) {
+            throw WeavingErrors.cannotYield();
+        }
+        if (runner.ownFiber != fiber || Arrays.stream(Segments.bodiesOf(fiber)).anyMatch(body -> body == inner)) {
+            throw new IllegalStateException("cannot call " + method + " on " + getClass().getName()
+                                            + ", which is not the generator that is running. "
+                                            + "Only a generator's own code can hand over its elements.");
+        }
+        endInner(); // an error has kept its segment from starting, or this one from hearing of its end
+    }
+
+    /** Joins the generators among the segments of a stack that has been restored or copied. */
+    private void linkSegments() {
+        Generator<?> last = this;
+        for (Object body : ownFiber == null ? new Object[0] : Segments.bodiesOf(ownFiber)) {
+            if (body instanceof Generator) {
+                last.inner = (Generator<?>) body;
+                last = last.inner;
+                last.outermost = this;
+            }
+        }
+        last.inner = null;
+    }
+
+    /** Ends the generators that this one was yielding all of, whose frames are gone. */
+    private void endInner() {
+        for (Generator<?> outer = this; outer.inner != null;) {
+            Generator<?> ended = outer.inner;
+            outer.inner = null;
+            ended.outermost = null;
+            ended.finished = true;
+            outer = ended;
+        }
     }
 
     private boolean canBeSegment(Fiber fiber) {
         return ownFiber == null && outermost == null && !finished && yielded == taken
-                && (fiber.knowsSegment(this) || Elements.runsAsWritten(this));
+                && (Segments.knows(fiber, this) || Elements.runsAsWritten(this));
     }
 
     private void offer(Object value) {
@@ -227,7 +290,7 @@ public class Generator<T> extends Continuation implements Iterator<T>, Iterable<
             young.canary = new WeakReference<>(new Object());
             holder = young;
             if (ownFiber != null) {
-                ownFiber.renew();
+                Fibers.renew(ownFiber);
             }
         }
     }
@@ -255,6 +318,8 @@ public class Generator<T> extends Continuation implements Iterator<T>, Iterable<
             }
             if (ended || yielded != taken) {
                 finish();
+            } else {
+                Waits.letOthersRun(); // it called Fiber.yield(), and may be polling
             }
         }
         return false;
@@ -265,9 +330,10 @@ public class Generator<T> extends Continuation implements Iterator<T>, Iterable<
         boolean hasLostElement = yielded != taken;
         Exception thrown = ownFailure();
         finished = true;
+        endInner();
         dropElement();
         if (thrown != null) {
-            throw Overrides.<RuntimeException>rethrow(thrown);
+            throw Failures.rethrow(thrown);
         }
         if (hasLostElement) {
             throw new IllegalStateException(

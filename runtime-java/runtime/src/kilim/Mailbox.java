@@ -1,6 +1,8 @@
 package kilim;
 
-import kilim.internal.StackRoom;
+import kilim.internal.wait.Channel;
+import kilim.internal.wait.Selection;
+import kilim.internal.wait.Waits;
 
 /**
  * The general mailbox, for any number of producers and consumers. It has no limit unless it is given one.
@@ -27,7 +29,7 @@ public class Mailbox<T> extends AbstractMailbox<T> {
      * @throws IllegalArgumentException if {@code maxSize} is less than 1 or than {@code initialSize}
      */
     public Mailbox(int initialSize, int maxSize) {
-        super(initialSize, maxSize);
+        super(initialSize, maxSize, false, false);
     }
 
     /** Pauses until one of the mailboxes has a message, and returns the lowest such index. It takes nothing. */
@@ -35,17 +37,21 @@ public class Mailbox<T> extends AbstractMailbox<T> {
         if (mailboxes.length == 0) {
             throw new IllegalArgumentException("select needs at least one mailbox");
         }
-        return Selection.await(mailboxes, 1);
+        Channel[] channels = new Channel[mailboxes.length];
+        for (int i = 0; i < channels.length; i++) {
+            channels[i] = mailboxes[i].channel;
+        }
+        return (Integer) Waits.await(new Selection(1, channels), null, Waits.FOREVER);
     }
 
     /** Pauses until there is a message. It takes nothing. */
     public void untilHasMessage() throws Pausable {
-        Selection.await(new Mailbox[] {this}, 1);
+        Waits.await(new Selection(1, channel), null, Waits.FOREVER);
     }
 
     /** Pauses until there are at least {@code count} messages. It takes nothing. */
     public void untilHasMessages(int count) throws Pausable {
-        Selection.await(new Mailbox[] {this}, count);
+        Waits.await(new Selection(count, channel), null, Waits.FOREVER);
     }
 
     /** Says whether there is a message. If not, the task becomes a listener for the next. */
@@ -55,18 +61,13 @@ public class Mailbox<T> extends AbstractMailbox<T> {
 
     /** Says whether there are at least {@code count} messages. If not, the task becomes a listener for the next. */
     public final boolean hasMessages(int count, Task task) {
-        return holdsOrListen(count, MailboxListeners.MESSAGE, task);
+        return channel.holdsOrListen(count, Channel.CONSUMERS, task);
     }
 
     /** Returns the message at an index, where 0 is the oldest, or null past the end. */
+    @SuppressWarnings("unchecked")
     public T peek(int index) {
-        StackRoom.requireToRelease();
-        latch(this);
-        try {
-            return messages.peek(index);
-        } finally {
-            unlatch(this);
-        }
+        return (T) channel.peek(index);
     }
 
     /**
@@ -74,8 +75,9 @@ public class Mailbox<T> extends AbstractMailbox<T> {
      *
      * @throws IllegalStateException if there is none
      */
+    @SuppressWarnings("unchecked")
     public T remove(int index) {
-        T message = index < 0 ? null : take(index, null, null);
+        T message = index < 0 ? null : (T) channel.takeOrListen(index, null);
         if (message == null) {
             throw new IllegalStateException("there is no message at index " + index);
         }
@@ -84,12 +86,6 @@ public class Mailbox<T> extends AbstractMailbox<T> {
 
     /** Returns a copy of the messages, oldest first. */
     public Object[] messages() {
-        StackRoom.requireToRelease();
-        latch(this);
-        try {
-            return messages.copy(messages.size());
-        } finally {
-            unlatch(this);
-        }
+        return channel.copy();
     }
 }

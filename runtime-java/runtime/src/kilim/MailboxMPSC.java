@@ -17,7 +17,7 @@ public class MailboxMPSC<T> extends AbstractMailbox<T> {
 
     /** Creates a mailbox whose limit is {@code size}, rounded up to a power of two. */
     public MailboxMPSC(int size) {
-        super(1, roundUp(Math.max(1, size)));
+        super(1, roundUp(Math.max(1, size)), true, false);
     }
 
     /** Moves as many messages as fit into the front of the array, and a null after them if there is room. */
@@ -33,10 +33,5 @@ public class MailboxMPSC<T> extends AbstractMailbox<T> {
             throw new IllegalArgumentException("the size must be from 1 to " + LARGEST_SIZE + ", not " + size);
         }
         return Integer.highestOneBit(2 * size - 1);
-    }
-
-    @Override
-    final boolean allowsSeveral(boolean consumers) {
-        return !consumers;
     }
 }

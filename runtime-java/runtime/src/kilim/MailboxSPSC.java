@@ -20,7 +20,7 @@ public class MailboxSPSC<T> extends AbstractMailbox<T> {
      * @throws IllegalArgumentException if {@code size} is less than 1
      */
     public MailboxSPSC(int size) {
-        super(1, MailboxMPSC.roundUp(size));
+        super(1, MailboxMPSC.roundUp(size), true, true);
     }
 
     /** Adds all the messages in order, and pauses whenever the mailbox is full. If one is null, none is added. */
@@ -62,10 +62,5 @@ public class MailboxSPSC<T> extends AbstractMailbox<T> {
         for (int left = size(); left > 0; left--) {
             getnb();
         }
-    }
-
-    @Override
-    final boolean allowsSeveral(boolean consumers) {
-        return false;
     }
 }

@@ -1,5 +1,7 @@
 package kilim;
 
+import kilim.internal.frames.Bodies;
+
 /**
  * Marks a method that can pause: name it in the {@code throws} clause. It is never thrown.
  *
@@ -20,9 +22,8 @@ public class Pausable extends Exception {
         T execute() throws Pausable, Exception;
 
         /** The woven form, for driving a fiber by hand. The weaver overrides it. */
-        @SuppressWarnings("unchecked")
         default T execute(Fiber fiber) throws Pausable, Exception {
-            return (T) Overrides.callPlain(Spawn.class, "execute", this);
+            return Bodies.spawn(this);
         }
     }
 
@@ -33,7 +34,7 @@ public class Pausable extends Exception {
 
         /** The woven form, for driving a fiber by hand. The weaver overrides it. */
         default void execute(Fiber fiber) throws Pausable, Exception {
-            Overrides.callPlain(Fork.class, "execute", this);
+            Bodies.fork(this);
         }
     }
 
@@ -48,7 +49,7 @@ public class Pausable extends Exception {
 
         /** The woven form, for driving a fiber by hand. The weaver overrides it. */
         default void execute(A argument, Fiber fiber) throws Pausable, Exception {
-            Overrides.callPlain(Fork1.class, "execute", this, argument);
+            Bodies.fork1(this, argument);
         }
     }
 
@@ -64,9 +65,8 @@ public class Pausable extends Exception {
         Y apply(X argument) throws Pausable, E;
 
         /** The woven form, for driving a fiber by hand. The weaver overrides it. */
-        @SuppressWarnings("unchecked")
         default Y apply(X argument, Fiber fiber) throws Pausable, E {
-            return (Y) Overrides.callPlain(Pfun.class, "apply", this, argument);
+            return Bodies.apply(this, argument);
         }
     }
 
@@ -82,7 +82,7 @@ public class Pausable extends Exception {
 
         /** The woven form, for driving a fiber by hand. The weaver overrides it. */
         default void apply(X argument, Fiber fiber) throws Pausable, E {
-            Overrides.callPlain(Psumer.class, "apply", this, argument);
+            Bodies.consume(this, argument);
         }
     }
 

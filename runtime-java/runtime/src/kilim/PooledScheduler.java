@@ -1,8 +1,10 @@
 package kilim;
 
 import java.util.concurrent.ThreadFactory;
-import kilim.internal.StackRoom;
-import kilim.internal.WorkerPool;
+import kilim.internal.sched.StackRoom;
+import kilim.internal.sched.WorkerPool;
+import kilim.internal.wait.Phases;
+import kilim.internal.wait.Pins;
 import kilim.timerservice.Timer;
 import kilim.timerservice.TimerService;
 
@@ -15,17 +17,17 @@ public abstract class PooledScheduler extends Scheduler implements ThreadFactory
     private final TimerService timers;
 
     PooledScheduler(int numThreads, int queueSize) {
-        pool = new WorkerPool(
-                this, this::report, numThreads > 0 ? numThreads : Math.max(1, defaultNumberThreads), queueSize);
         timers = new TimerService(this);
+        pool = new WorkerPool(this, this::report, timers::hasPendingTimers,
+                numThreads > 0 ? numThreads : Math.max(1, defaultNumberThreads), queueSize);
     }
 
     @Override
     public void schedule(int worker, Task task) {
         if (worker < 0) {
-            pool.submit(task, !task.hasStarted());
+            pool.submit(task, !Phases.hasStarted(task));
         } else {
-            pool.submitPinned(task, !task.hasStarted(), task.isPinned() ? task.extras().pinnedWorker : null, worker);
+            pool.submitPinned(task, !Phases.hasStarted(task), Pins.workerOf(task), worker);
         }
     }
 

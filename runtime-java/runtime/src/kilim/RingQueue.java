@@ -1,6 +1,6 @@
 package kilim;
 
-import java.util.Arrays;
+import kilim.internal.wait.Ring;
 
 /**
  * A first-in, first-out queue in an array that grows up to a limit. It is not synchronised.
@@ -8,16 +8,7 @@ import java.util.Arrays;
  * @param <T> the elements' type
  */
 public class RingQueue<T> {
-    private static final Object[] NO_ELEMENTS = {};
-    private static final int LARGEST_ARRAY = Integer.MAX_VALUE - 8;
-    /** An array that a burst has made larger than this goes when the queue is empty. */
-    private static final int LARGEST_KEPT = 1024;
-
-    private final int initialSize;
-    private final int maxSize;
-    private Object[] elements = NO_ELEMENTS;
-    private int head;
-    private int size;
+    private final Ring<T> ring;
 
     /** Creates a queue with no limit. */
     public RingQueue(int initialSize) {
@@ -26,127 +17,41 @@ public class RingQueue<T> {
 
     /** Creates a queue that holds at most {@code maxSize} elements. */
     public RingQueue(int initialSize, int maxSize) {
-        if (initialSize < 0 || initialSize > maxSize || maxSize < 1) {
-            throw new IllegalArgumentException("the initial size " + initialSize + " must be from 0 to the maximum "
-                                               + maxSize + ", which must be at least 1");
-        }
-        this.initialSize = initialSize;
-        this.maxSize = maxSize;
+        ring = new Ring<>(initialSize, maxSize);
     }
 
     /** Returns the number of elements. */
     public int size() {
-        return size;
+        return ring.size();
     }
 
     /** Returns the oldest element, or null. */
     public T peek() {
-        return peek(0);
+        return ring.peek(0);
     }
 
     /** Removes and returns the oldest element, or returns null. */
-    @SuppressWarnings("unchecked")
     public T get() {
-        if (size == 0) {
-            return null;
-        }
-        Object[] array = elements;
-        int index = head;
-        T element = (T) array[index];
-        array[index] = null;
-        head = index + 1 == array.length ? 0 : index + 1;
-        if (--size == 0 && array.length > LARGEST_KEPT && array.length > initialSize) {
-            elements = NO_ELEMENTS;
-            head = 0;
-        }
-        return element;
+        return ring.get();
     }
 
     /** Appends an element, or returns false if the queue is full. */
     public boolean put(T element) {
-        if (size >= maxSize) {
-            return false;
-        }
-        if (size == elements.length) {
-            grow();
-        }
-        elements[slot(size)] = element;
-        size++;
-        return true;
+        return ring.put(element);
     }
 
     /** Says whether this very object is in the queue. */
     public boolean contains(T element) {
-        return indexOf(element) >= 0;
+        return ring.contains(element);
     }
 
     /** Removes all elements. */
     public void reset() {
-        elements = NO_ELEMENTS;
-        head = 0;
-        size = 0;
+        ring.reset();
     }
 
     @Override
     public String toString() {
-        return Arrays.toString(copy(size));
-    }
-
-    final boolean isFull() {
-        return size >= maxSize;
-    }
-
-    @SuppressWarnings("unchecked")
-    final T peek(int index) {
-        return index >= 0 && index < size ? (T) elements[slot(index)] : null;
-    }
-
-    final int indexOf(Object element) {
-        for (int i = 0; i < size; i++) {
-            if (elements[slot(i)] == element) {
-                return i;
-            }
-        }
-        return -1;
-    }
-
-    /** Needs a valid index. */
-    final T remove(int index) {
-        T element = peek(index);
-        for (int i = index; i > 0; i--) {
-            elements[slot(i)] = elements[slot(i - 1)];
-        }
-        get();
-        return element;
-    }
-
-    /** Undoes a {@link #get()}, even past the limit. */
-    final void putBack(T element) {
-        if (size == elements.length) {
-            grow();
-        }
-        head = (head == 0 ? elements.length : head) - 1;
-        elements[head] = element;
-        size++;
-    }
-
-    /** Returns the elements, oldest first, in a new array of the given length. */
-    final Object[] copy(int length) {
-        Object[] copy = new Object[length];
-        int beforeWrap = Math.min(size, elements.length - head);
-        System.arraycopy(elements, head, copy, 0, beforeWrap);
-        System.arraycopy(elements, 0, copy, beforeWrap, size - beforeWrap);
-        return copy;
-    }
-
-    private int slot(int index) {
-        int wrapped = index - (elements.length - head);
-        return wrapped < 0 ? head + index : wrapped;
-    }
-
-    private void grow() {
-        long wanted = Math.min(Math.max(2L * elements.length, initialSize), Math.min(maxSize, LARGEST_ARRAY));
-        elements = copy((int) Math.max(wanted, elements.length + 1L));
-        head = 0;
+        return ring.toString();
     }
 }

@@ -12,8 +12,10 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import kilim.internal.BlockingPool;
-import kilim.internal.Worker;
+import kilim.internal.sched.BlockingPool;
+import kilim.internal.sched.Seat;
+import kilim.internal.wait.Context;
+import kilim.internal.wait.Ending;
 import kilim.timerservice.Timer;
 
 /**
@@ -37,9 +39,6 @@ public abstract class Scheduler {
     /** The logger that a new scheduler takes. It prints a {@code Throwable} to stderr, and the rest to stdout. */
     public static Logger defaultLogger = new ConsoleLogger();
 
-    /** The running task, on a thread that is no worker or inside another task. */
-    private static final ThreadLocal<Task<?>> GUEST_TASK = new ThreadLocal<>();
-
     /** Whether {@link #shutdown()} has been called. */
     protected AtomicBoolean shutdown = new AtomicBoolean();
 
@@ -49,7 +48,7 @@ public abstract class Scheduler {
     private final BlockingPool blockingPool = new BlockingPool();
 
     static {
-        Recovery.loadClasses();
+        TaskRunner.prepare();
     }
 
     /** Receives the failures that no one else would see. */
@@ -211,7 +210,14 @@ public abstract class Scheduler {
         sorted.sort(Comparator.comparingInt(task -> task.id));
         StringBuilder dump = new StringBuilder();
         for (Task<?> task : sorted) {
-            TaskDump.appendWithStack(task, dump);
+            dump.append(task.dump()).append('\n');
+            try {
+                for (StackTraceElement frame : task.stack(true)) {
+                    dump.append("\tat ").append(frame).append('\n');
+                }
+            } catch (IllegalStateException unreadable) {
+                dump.append("\t(").append(unreadable.getMessage()).append(")\n");
+            }
         }
         return dump.toString();
     }
@@ -240,6 +246,14 @@ public abstract class Scheduler {
     }
 
     /**
+     * Says whether other tasks can run while one blocks its thread. If not, a wait for a {@link ReentrantLock} that one
+     * of them holds is refused. By default they can if there is more than one thread.
+     */
+    protected boolean canBlock() {
+        return numThreads() != 1;
+    }
+
+    /**
      * Tells a scheduler of your own that a task is about to block the calling thread, within {@link Task#run()}: it
      * pauses beneath a plain call or with a JDK lock, waits for a lock, or calls a method such as {@code joinb}. Other
      * tasks need another thread meanwhile.
@@ -254,6 +268,12 @@ public abstract class Scheduler {
 
     /** Is called on the task's thread after both of those. The task goes on when it returns. */
     protected void afterBlocking(Task<?> task) {}
+
+    /**
+     * Is called on the task's thread before it tries for a JDK lock and after it has released one. A scheduler that
+     * decides the order of its tasks can let the threads that wait for such locks take them first.
+     */
+    protected void onLockUse(Task<?> task) {}
 
     /** Passes a problem to the logger. */
     protected void log(Object source, Object problem) {
@@ -282,20 +302,17 @@ public abstract class Scheduler {
 
     /** Returns the task that is running on the calling thread, or null. */
     protected static Task getCurrentTask() {
-        Task<?> guest = GUEST_TASK.get();
-        Worker worker = guest == null ? Worker.current() : null;
-        return worker == null ? guest : (Task) worker.runningJob();
+        return (Task) Seat.runningJob();
     }
 
     /** Sets the task that is running on the calling thread. {@link Task#run()} does this itself. */
     protected static void setCurrentTask(Task task) {
-        GUEST_TASK.set(task);
+        Seat.swapGuest(task);
     }
 
-    static Task<?> swapGuestTask(Task<?> task) {
-        Task<?> outer = GUEST_TASK.get();
-        GUEST_TASK.set(task);
-        return outer;
+    /** Says whether anyone has joined the task, taken its future or asked to hear of its end. */
+    protected static boolean isJoined(Task<?> task) {
+        return Ending.isWanted(task);
     }
 
     /** The thread that is running a task, or null if that is not known. */

@@ -30,9 +30,9 @@ public class State implements Cloneable {
     public void clear() {}
 
     /** Returns a new state of the same class, with the same values. */
-    final State copy() {
+    public static State copyOf(State state) {
         try {
-            return (State) clone();
+            return (State) state.clone();
         } catch (CloneNotSupportedException impossible) {
             throw new AssertionError(impossible);
         }

@@ -15,8 +15,29 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
-import kilim.internal.StackRoom;
-import kilim.timerservice.Timer;
+import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
+import kilim.internal.frames.Bodies;
+import kilim.internal.frames.Fibers;
+import kilim.internal.frames.NoResult;
+import kilim.internal.frames.PausedStack;
+import kilim.internal.reflect.Failures;
+import kilim.internal.reflect.ReflectiveCall;
+import kilim.internal.reflect.Trace;
+import kilim.internal.reflect.WeavingErrors;
+import kilim.internal.wait.Cancellation;
+import kilim.internal.wait.Deadline;
+import kilim.internal.wait.Ending;
+import kilim.internal.wait.Extras;
+import kilim.internal.wait.Futures;
+import kilim.internal.wait.Inspection;
+import kilim.internal.wait.OffloadedCall;
+import kilim.internal.wait.Phases;
+import kilim.internal.wait.Pins;
+import kilim.internal.wait.Slices;
+import kilim.internal.wait.Strand;
+import kilim.internal.wait.Strands;
+import kilim.internal.wait.TaskExit;
+import kilim.internal.wait.Waits;
 
 /**
  * A lightweight thread. Override {@link #execute()} and call {@link #start()}, or pass a lambda to {@link #fork} or
@@ -29,14 +50,19 @@ import kilim.timerservice.Timer;
  * @param <T> the result's type
  */
 @SuppressWarnings("rawtypes") // Kilim's signatures
-public abstract class Task<T> extends TaskState implements Runnable, EventSubscriber, Fiber.Worker {
-    static final String OK = "OK";
-
+public abstract class Task<T> extends Strand implements Runnable, EventSubscriber, Fiber.Worker {
     private static final AtomicInteger LAST_ID = new AtomicInteger();
-    private static final PauseReason YIELDING = new YieldReason();
+    private static final AtomicReferenceFieldUpdater<Task, Object> EXIT_RESULT =
+            AtomicReferenceFieldUpdater.newUpdater(Task.class, Object.class, "exitResult");
+
+    private static final byte NO_RESULT = 0;
+    private static final byte VALUE = 1;
+    private static final byte FAILURE = 2;
+    /** With VALUE or FAILURE: {@link #exit} has fixed the result. */
+    private static final byte EXITING = 4;
 
     static {
-        Recovery.loadClasses();
+        TaskRunner.prepare();
     }
 
     /** Numbers the tasks of this process, from 1. */
@@ -48,14 +74,10 @@ public abstract class Task<T> extends TaskState implements Runnable, EventSubscr
     /** Holds the task's stack while it is paused. */
     protected Fiber fiber;
 
-    /** Why the task last paused. */
-    protected PauseReason pauseReason;
-
-    /** Whether the task has ended. */
-    protected volatile boolean done;
-
     /** Where the task runs, or null. */
     protected Scheduler scheduler;
+
+    private byte resultKind;
 
     /** Creates a task that has not started. */
     @SuppressWarnings("this-escape") // the fiber only stores it
@@ -77,16 +99,16 @@ public abstract class Task<T> extends TaskState implements Runnable, EventSubscr
 
         @Override
         public void execute() throws Pausable, Exception {
-            execute(PlainCalls.fiber());
+            execute(Strands.plainFiber());
         }
 
         /** The woven form. It is written by hand so that it saves no frame. */
         @Override
         public void execute(Fiber current) throws Exception {
-            if (current.inTransit() || !Overrides.needsPlainCall(body)) {
+            if (Fibers.inTransit(current) || !Bodies.needsPlainCall(body)) {
                 body.execute(current);
             } else {
-                Segments.IN_PLACE.apply(new NoResult(body), PlainCalls.currentFiber());
+                Bodies.fork(body);
             }
         }
     }
@@ -111,14 +133,14 @@ public abstract class Task<T> extends TaskState implements Runnable, EventSubscr
 
         @Override
         public void execute() throws Pausable, Exception {
-            execute(PlainCalls.fiber());
+            execute(Strands.plainFiber());
         }
 
         /** The woven form. It is written by hand so that it saves no frame. */
         @Override
         public void execute(Fiber current) throws Exception {
-            Object value = Overrides.execute(body, current);
-            if (!current.inTransit()) {
+            Object value = Bodies.execute(body, current);
+            if (!Fibers.inTransit(current)) {
                 setValue(value);
             }
         }
@@ -173,12 +195,16 @@ public abstract class Task<T> extends TaskState implements Runnable, EventSubscr
      * a task the body is part of that task, and the scheduler's other tasks go on. It fails as {@link #await} does.
      */
     public static <T> T runBlocking(Pausable.Spawn<T> body) {
-        return PlainCalls.run(body);
+        try {
+            return Bodies.execute(body, Strands.plainFiber());
+        } catch (Exception failure) {
+            throw Failures.unchecked(failure);
+        }
     }
 
     /** As {@link #runBlocking(Pausable.Spawn)}, for a body with no result. */
     public static void runBlocking(Pausable.Fork body) {
-        PlainCalls.run(new NoResult(body));
+        runBlocking(new NoResult(body));
     }
 
     /** The task's work. The default does nothing. */
@@ -191,13 +217,13 @@ public abstract class Task<T> extends TaskState implements Runnable, EventSubscr
 
     /** Names the task in {@link #dump()} and {@link Scheduler#dumpTasks()}. */
     public Task<T> setName(String name) {
-        ownExtras().name = name;
+        Extras.ownOf(this).name = name;
         return this;
     }
 
     /** Returns the task's name, or null. */
     public String getName() {
-        return extras() == null ? null : extras().name;
+        return Extras.of(this) == null ? null : Extras.of(this).name;
     }
 
     /** Chooses the scheduler, before {@link #start()}. */
@@ -229,19 +255,15 @@ public abstract class Task<T> extends TaskState implements Runnable, EventSubscr
      *
      * @return true if this call queued it; false if it is queued, running or done, or has no scheduler
      */
+    @Override
     public boolean resume() {
-        StackRoom.requireToRelease();
         return TaskRunner.wakeOrStart(this);
     }
 
     /** Resumes the task. An override is called for each wake-up from a wait, on the waker's thread. */
     @Override
     public void onEvent(EventPublisher publisher, Event event) {
-        if (event == Timer.timedOut) {
-            TaskRunner.timeOut(this);
-        } else {
-            resume();
-        }
+        Slices.onEvent(this, event);
     }
 
     /** Runs the task on the calling thread until it pauses or ends. Schedulers call this. */
@@ -252,47 +274,46 @@ public abstract class Task<T> extends TaskState implements Runnable, EventSubscr
 
     // Pausing
 
-    /** Returns the calling task. In a {@link Continuation} it is a {@link Continuation.FakeTask}. */
+    /** Returns the calling task, or a stand-in for the thread. In a continuation it is a {@link Continuation.FakeTask}. */
     public static Task getCurrentTask() throws Pausable {
-        return getCurrentTask(PlainCalls.fiberForRuntime());
+        return getCurrentTask(Strands.guardedFiber());
     }
 
     /** The woven form of {@link #getCurrentTask()}. */
     public static Task getCurrentTask(Fiber fiber) throws Pausable {
-        if (fiber.task instanceof PlainCalls.StandIn) {
-            ((PlainCalls.StandIn) fiber.task).exposed = true;
-        }
-        return fiber.task;
+        return Fibers.driverOf(fiber) == Fibers.CONTINUATION ? Continuation.FakeTask.INSTANCE
+                : Fibers.driverOf(fiber) == Fibers.BY_HAND   ? fiber.task
+                                                             : (Task) Strands.expose(fiber);
     }
 
     /** Lets other tasks run. In a {@link Continuation} it is the same as {@link Fiber#yield()}. */
     public static void yield() throws Pausable {
-        Task.yield(PlainCalls.fiberForRuntime());
+        Task.yield(Strands.guardedFiber());
     }
 
     /** The woven form of {@link #yield()}. */
     public static void yield(Fiber fiber) {
-        Pauses.once(Pauses.YIELD, YIELDING, fiber);
+        Waits.yield(fiber);
     }
 
     /** Pauses for at least {@code millis} by the monotonic clock. With 0 or less it yields. */
     public static void sleep(long millis) throws Pausable {
-        sleep(millis, PlainCalls.fiberForRuntime());
+        sleep(millis, Strands.guardedFiber());
     }
 
     /** The woven form of {@link #sleep(long)}. */
     public static void sleep(long millis, Fiber fiber) throws Pausable {
-        Pauses.sleep(TimeUnit.MILLISECONDS.toNanos(millis), fiber);
+        Waits.sleep(TimeUnit.MILLISECONDS.toNanos(millis), fiber);
     }
 
     /** Pauses until {@link #resume()}, unless the reason has stopped being valid. Call it in a loop. */
     public static void pause(PauseReason reason) throws Pausable {
-        pause(reason, PlainCalls.fiberForRuntime());
+        pause(reason, Strands.guardedFiber());
     }
 
     /** The woven form of {@link #pause(PauseReason)}. */
     public static void pause(PauseReason reason, Fiber fiber) {
-        Pauses.once(Pauses.PAUSE, reason, fiber);
+        Waits.pause(reason, fiber);
     }
 
     /**
@@ -302,12 +323,12 @@ public abstract class Task<T> extends TaskState implements Runnable, EventSubscr
      * @return false if the time ran out
      */
     public static boolean pause(PauseReason reason, long timeoutNanos) throws Pausable {
-        return pause(reason, timeoutNanos, PlainCalls.fiberForRuntime());
+        return pause(reason, timeoutNanos, Strands.guardedFiber());
     }
 
     /** The woven form of {@link #pause(PauseReason, long)}. */
     public static boolean pause(PauseReason reason, long timeoutNanos, Fiber fiber) {
-        return Pauses.timed(reason, timeoutNanos, fiber);
+        return Waits.pause(reason, timeoutNanos, fiber);
     }
 
     /**
@@ -373,29 +394,26 @@ public abstract class Task<T> extends TaskState implements Runnable, EventSubscr
         return new ReflectiveCall(method, receiver, arguments).call();
     }
 
-    /** Is called on entering and on leaving each pause. An override may throw to stop the task. */
-    public void checkKill() {}
-
     // Ending
 
     /** Ends the calling task with a result. It throws an {@code Error}, so {@code finally} blocks run. */
     public static void exit(Object result) throws Pausable {
-        exit(result, PlainCalls.fiberForRuntime());
+        exit(result, Strands.guardedFiber());
     }
 
     /** The woven form of {@link #exit(Object)}. */
     public static void exit(Object result, Fiber fiber) {
-        throw TaskExit.begin(fiber, "Task.exit", false, result);
+        throw beginExit("Task.exit", VALUE, result, fiber);
     }
 
     /** As {@link #exit}, with a failure, which is not logged. */
     public static void errorExit(Throwable failure) throws Pausable {
-        errorExit(failure, PlainCalls.fiberForRuntime());
+        errorExit(failure, Strands.guardedFiber());
     }
 
     /** The woven form of {@link #errorExit(Throwable)}. */
     public static void errorExit(Throwable failure, Fiber fiber) {
-        throw TaskExit.begin(fiber, "Task.errorExit", failure != null, failure);
+        throw beginExit("Task.errorExit", failure != null ? FAILURE : VALUE, failure, fiber);
     }
 
     /**
@@ -409,7 +427,6 @@ public abstract class Task<T> extends TaskState implements Runnable, EventSubscr
         if (done) {
             return false;
         }
-        StackRoom.requireToRelease();
         TaskScope.cancelWithScopes(this);
         return true;
     }
@@ -419,7 +436,7 @@ public abstract class Task<T> extends TaskState implements Runnable, EventSubscr
      * A long computation can poll it.
      */
     public final boolean isCancelRequested() {
-        return wasCancelRequested() || Deadline.hasPassed(this);
+        return Cancellation.isRequested(this);
     }
 
     /** Is called on the task's thread however it ends, after {@link #exitResult} is set and before joiners wake. */
@@ -432,18 +449,13 @@ public abstract class Task<T> extends TaskState implements Runnable, EventSubscr
 
     /** Pauses until the task has ended. A failure is returned as the result, not thrown. */
     public ExitMsg<T> join() throws Pausable {
-        Waiter joiner = Waiter.current();
-        if (!done) {
-            Joins.await(this, joiner);
-        }
+        Waits.await(Ending.of(this), null, Waits.FOREVER);
         return exitMessage();
     }
 
     /** Blocks the thread until the task has ended. An interrupt is kept for later. */
     public ExitMsg<T> joinb() {
-        if (!done) {
-            Joins.block(this);
-        }
+        Waits.block(Ending.of(this), null, Waits.FOREVER);
         return exitMessage();
     }
 
@@ -466,15 +478,32 @@ public abstract class Task<T> extends TaskState implements Runnable, EventSubscr
     /** Posts a message when the task ends, or now if it has. A full mailbox does not get it. */
     public final void informOnExit(Mailbox<ExitMsg<T>> mailbox) {
         Objects.requireNonNull(mailbox, "mailbox");
-        whenEnded((publisher, event) -> mailbox.putnb(exitMessage()));
+        Ending.of(this).then(() -> mailbox.putnb(exitMessage()));
     }
 
     /**
      * Returns a future of the task's result: the value that it gave, null if it gave none, or its failure.
      * Cancelling the future cancels the task.
      */
+    @SuppressWarnings("unchecked")
     public final CompletableFuture<T> toCompletableFuture() {
-        return Futures.of(this);
+        CompletableFuture<T> future = new CompletableFuture<T>() {
+            @Override
+            public boolean cancel(boolean mayInterruptIfRunning) {
+                if (!isDone()) {
+                    requestCancel();
+                }
+                return super.cancel(mayInterruptIfRunning);
+            }
+        };
+        Ending.of(this).then(() -> {
+            if (failure() != null) {
+                future.completeExceptionally(failure());
+            } else {
+                future.complete((T) value());
+            }
+        });
+        return future;
     }
 
     /** Calls {@link Scheduler#idledown()} on the default scheduler, if there is one. */
@@ -495,12 +524,12 @@ public abstract class Task<T> extends TaskState implements Runnable, EventSubscr
         if (target == scheduler) {
             return;
         }
-        if (Waiter.required("Task.resumeOnScheduler").task() != this || isPinned()) {
+        if (getCurrentTask() != this || Pins.isPinned(this)) {
             throw new IllegalStateException("a task can move only itself, and only while it is not pinned");
         }
-        if (Waiter.mustKeepThread()) {
+        if (!Strands.unwinds()) {
             throw new IllegalStateException(
-                    "a task cannot move while it holds its thread, beneath unwoven code or with a JDK lock");
+                    "a task cannot move while it holds its thread, beneath unwoven code, in a generator or with a JDK lock");
         }
         target.takeOver(this, scheduler);
         scheduler = target;
@@ -519,17 +548,17 @@ public abstract class Task<T> extends TaskState implements Runnable, EventSubscr
         if (scheduler != null && !scheduler.isPinnable()) {
             throw new AssertionError("this scheduler cannot pin a task: call prePin() first");
         }
-        ownExtras().pin();
+        Pins.pin(this);
     }
 
     /** Undoes one {@link #pinToThread()}. */
     public final void unpinFromThread() {
-        ownExtras().unpin();
+        Pins.unpin(this);
     }
 
     /** Returns the index of the worker that last ran the task. */
     public int getTid() {
-        return workerIndex();
+        return Pins.workerIndex(this);
     }
 
     /** Returns the calling thread. */
@@ -546,7 +575,7 @@ public abstract class Task<T> extends TaskState implements Runnable, EventSubscr
 
     /** Says whether the task is queued or running. */
     public boolean getState() {
-        return isQueuedOrRunning();
+        return Phases.isQueuedOrRunning(this);
     }
 
     /** Returns why the task is paused, or null while it is queued or running. */
@@ -554,7 +583,7 @@ public abstract class Task<T> extends TaskState implements Runnable, EventSubscr
         if (done) {
             return TaskDoneReason.INSTANCE;
         }
-        return isQueuedOrRunning() ? null : pauseReason;
+        return Phases.isQueuedOrRunning(this) ? null : pauseReason;
     }
 
     /** Sets {@link #pauseReason}. */
@@ -564,7 +593,9 @@ public abstract class Task<T> extends TaskState implements Runnable, EventSubscr
 
     /** Describes the task in one line: its number, name and class, and what it is doing or waiting for. */
     public String dump() {
-        return TaskDump.describe(this);
+        String name = getName();
+        return "task " + id + (name == null ? "" : " \"" + name + "\"") + " (" + getClass().getName() + ") "
+                + Inspection.activity(this, runningThread());
     }
 
     /**
@@ -572,7 +603,7 @@ public abstract class Task<T> extends TaskState implements Runnable, EventSubscr
      * run or is done.
      */
     public final StackTraceElement[] pausedStack() {
-        return TaskDump.pausedStack(this);
+        return stack(false);
     }
 
     /**
@@ -580,7 +611,8 @@ public abstract class Task<T> extends TaskState implements Runnable, EventSubscr
      * none.
      */
     public final List<PausedFrame> pausedFrames() {
-        return TaskDump.pausedFrames(this);
+        List<PausedFrame> frames = Inspection.atRest(this, () -> PausedFrame.allOf(fiber, this));
+        return frames != null ? frames : PausedFrame.withoutVariables(Inspection.heldStack(this));
     }
 
     @Override
@@ -600,7 +632,7 @@ public abstract class Task<T> extends TaskState implements Runnable, EventSubscr
 
     /** Throws an error that names the caller's caller as not woven. For the plain form beside a hand-written twin. */
     public static void errNotWoven() {
-        throw Fiber.notWoven();
+        throw WeavingErrors.calledPlainForm(Task.class);
     }
 
     /** Throws an error that names the task's class as not woven. */
@@ -635,15 +667,72 @@ public abstract class Task<T> extends TaskState implements Runnable, EventSubscr
     /** Is called once the task is done, before its listeners. It must not throw. */
     void afterEnd() {}
 
-    final void whenEnded(EventSubscriber listener) {
-        if (!ownExtras().addListener(this, listener)) {
-            listener.onEvent(null, null);
+    final boolean hasEnded() {
+        return done;
+    }
+
+    final void setValue(Object value) {
+        if ((resultKind & EXITING) == 0) {
+            setResult(VALUE, value);
         }
+    }
+
+    final void setFailure(Throwable failure) {
+        setResult(FAILURE, failure);
+    }
+
+    /** Settles the result, and lets go of the stack. */
+    final void markEnding() {
+        if (resultKind == NO_RESULT) {
+            Object assigned = exitResult;
+            setResult(assigned == null ? NO_RESULT : VALUE, assigned == null ? "OK" : assigned);
+        }
+        if (fiber != null) {
+            fiber.reset();
+        }
+    }
+
+    /** What ended a task that is done, or null. */
+    final Throwable failure() {
+        return (resultKind & FAILURE) != 0 ? (Throwable) exitResult : null;
+    }
+
+    /** What a task that is done gave, or null. */
+    final Object value() {
+        return (resultKind & VALUE) != 0 ? exitResult : null;
+    }
+
+    /** As {@link #pausedStack()}, but it can have the thread's frames for a task that is running. */
+    final StackTraceElement[] stack(boolean evenIfRunning) {
+        Thread thread = evenIfRunning && !Inspection.holdsThread(this) ? runningThread() : null;
+        if (thread != null) {
+            StackTraceElement[] running = new Trace(thread.getStackTrace()).upTo(TaskRunner.class, 0);
+            return runningThread() == thread ? running : new StackTraceElement[0];
+        }
+        StackTraceElement[] paused = Inspection.atRest(this, () -> PausedStack.trace(fiber, this));
+        return paused != null ? paused : Inspection.heldStack(this);
     }
 
     /** It never throws. */
     final void reportProblem(Throwable problem) {
         Scheduler.logRelay(scheduler, this, problem);
+    }
+
+    /** Fixes the calling task's result, and returns what to throw. */
+    private static Error beginExit(String operation, byte kind, Object result, Fiber fiber) {
+        TaskExit exit = TaskExit.of(operation, fiber);
+        ((Task<?>) Strands.of(fiber)).setResult((byte) (EXITING | kind), result);
+        return exit;
+    }
+
+    private void setResult(byte kind, Object result) {
+        resultKind = kind;
+        EXIT_RESULT.lazySet(this, result);
+    }
+
+    private Thread runningThread() {
+        Scheduler own = scheduler;
+        return own != null && Phases.isRunning(this) ? own.threadOf(this) : null;
     }
 
     @SuppressWarnings("unchecked")
@@ -654,7 +743,7 @@ public abstract class Task<T> extends TaskState implements Runnable, EventSubscr
     @SuppressWarnings("unchecked")
     private T outcome() throws Exception {
         if (failure() != null) {
-            throw Overrides.<Exception>rethrow(failure());
+            throw Failures.rethrow(failure());
         }
         return (T) value();
     }

@@ -1,6 +1,7 @@
 package kilim;
 
 import java.util.Arrays;
+import kilim.internal.wait.Context;
 
 /**
  * A variable of which each task has its own value, as each thread has of a {@code ThreadLocal}. The value follows the

@@ -1,22 +1,184 @@
 package kilim;
 
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
-import kilim.internal.StackRoom;
-import kilim.internal.Worker;
+import kilim.internal.frames.Bodies;
+import kilim.internal.frames.Fibers;
+import kilim.internal.reflect.Hooks;
+import kilim.internal.reflect.WeavingErrors;
+import kilim.internal.sched.Job;
+import kilim.internal.sched.Recovery;
+import kilim.internal.sched.Seat;
+import kilim.internal.sched.StackRoom;
+import kilim.internal.sched.Worker;
+import kilim.internal.wait.Cancellation;
+import kilim.internal.wait.Context;
+import kilim.internal.wait.Ending;
+import kilim.internal.wait.Host;
+import kilim.internal.wait.Phases;
+import kilim.internal.wait.Pins;
+import kilim.internal.wait.Slices;
+import kilim.internal.wait.StandIn;
+import kilim.internal.wait.Strand;
+import kilim.internal.wait.TaskExit;
+import kilim.timerservice.Timer;
+import kilim.timerservice.TimerService;
 
-/** Runs one slice of a task, and then queues it, leaves it paused or ends it. No step here lets a failure out. */
-final class TaskRunner {
-    private TaskRunner() {}
+/**
+ * Runs one slice of a task, and then leaves it paused or ends it. No step here lets a failure out. Its one instance
+ * stands between the layer of waits and the schedulers.
+ */
+final class TaskRunner implements Host {
+    private static final Hooks WAKING = new Hooks(
+            Task.class, new Object[] {"resume"}, new Object[] {"onEvent", EventPublisher.class, Event.class});
 
-    /** The task whose code the calling thread is running, or null. A task's listeners are not its code. */
-    static Task<?> currentTask() {
-        Task<?> task = Scheduler.getCurrentTask();
-        return task == null || task.done ? null : task;
+    /** The timers of stand-ins, or null until they need one. */
+    private TimerService unscheduled;
+
+    static {
+        Slices.prepare(new TaskRunner());
+        Recovery.loadClasses(WeftProtocol2.class, WeftProtocol3.class, TaskScope.class);
     }
 
-    static void runSlice(Task<?> task) {
-        if (!task.tryBeginSlice()) {
+    private TaskRunner() {}
+
+    /** Initialises the runtime of tasks. */
+    static void prepare() {}
+
+    /** Runs a slice on any thread, and has that thread know the task meanwhile. */
+    static void runHere(Task<?> task) {
+        Worker worker = Worker.current();
+        if (worker != null && worker.runningJob() == task) {
+            Pins.ranOn(task, worker);
+            runSlice(task);
+            return;
+        }
+        StackRoom.require();
+        Job outer = Seat.swapGuest(task);
+        try {
+            runSlice(task);
+        } finally {
+            Seat.swapGuest(outer);
+        }
+    }
+
+    /** What {@link Task#resume()} does. A task that is refused its first slice is as it was. */
+    static boolean wakeOrStart(Task<?> task) {
+        StackRoom.requireToRelease();
+        Scheduler scheduler = task.scheduler;
+        if (scheduler == null && !(task instanceof StandIn) || !Phases.claim(task)) {
+            return false;
+        }
+        if (Phases.hasStarted(task)) {
+            Slices.requeue(task);
+            return true;
+        }
+        try {
+            Context.inherit(task);
+            scheduler.admit(task);
+        } catch (Throwable refusal) {
+            scheduler.untrack(task);
+            Phases.markRefused(task);
+            throw refusal;
+        }
+        return true;
+    }
+
+    @Override
+    public void queue(Strand strand) {
+        Task<?> task = (Task<?>) strand;
+        if (task.scheduler == null) {
+            Phases.markRefused(task);
+            return;
+        }
+        try {
+            schedule(task);
+        } catch (Throwable failure) {
+            scheduleAgain(task, failure);
+        }
+    }
+
+    @Override
+    public boolean staysPaused(Strand strand, PauseReason reason) {
+        return reason.isValid((Task<?>) strand);
+    }
+
+    @Override
+    public long clockOf(Strand strand) {
+        Scheduler scheduler = schedulerOf(strand);
+        return scheduler == null ? Timer.now() : scheduler.nanoTime();
+    }
+
+    @Override
+    public void submit(Strand strand, Timer timer) {
+        if (schedulerOf(strand) != null) {
+            schedulerOf(strand).scheduleTimer(timer);
+        } else if (strand instanceof StandIn) {
+            unscheduled().submit(timer);
+        } else {
+            throw new KilimException("a timed wait needs a task with a scheduler: call start() or setScheduler()");
+        }
+    }
+
+    @Override
+    public Executor executorOf(Strand strand, Executor chosen) {
+        Scheduler scheduler = schedulerOf(strand);
+        if (scheduler == null && chosen != null) {
+            return chosen;
+        }
+        return (scheduler != null ? scheduler : Scheduler.getDefaultScheduler()).blockingExecutor(chosen);
+    }
+
+    @Override
+    public void tell(Strand strand, int hook) {
+        Task<?> task = (Task<?>) strand;
+        Scheduler scheduler = task.scheduler;
+        if (scheduler == null) {
+            return;
+        }
+        try {
+            if (hook == BEFORE_BLOCKING) {
+                scheduler.beforeBlocking(task);
+            } else if (hook == UNBLOCKED) {
+                scheduler.onUnblocked(task);
+            } else if (hook == AFTER_BLOCKING) {
+                scheduler.afterBlocking(task);
+            } else {
+                scheduler.onLockUse(task);
+            }
+        } catch (Throwable failure) {
+            task.reportProblem(failure);
+        }
+    }
+
+    @Override
+    public boolean wouldStarve(Strand one, Strand other) {
+        Scheduler scheduler = schedulerOf(one);
+        return scheduler != null && scheduler == schedulerOf(other) && !scheduler.canBlock();
+    }
+
+    @Override
+    public void report(Object source, Throwable problem) {
+        Scheduler.logRelay(source instanceof Task ? ((Task<?>) source).scheduler : null, source, problem);
+    }
+
+    private static Scheduler schedulerOf(Strand strand) {
+        return ((Task<?>) strand).scheduler;
+    }
+
+    /** No one owns it, so it is shut down from the start, and its thread ends whenever no timer is pending. */
+    private synchronized TimerService unscheduled() {
+        if (unscheduled == null) {
+            TimerService made = new TimerService(null);
+            made.shutdown();
+            unscheduled = made;
+        }
+        return unscheduled;
+    }
+
+    private static void runSlice(Task<?> task) {
+        if (!Phases.tryBeginSlice(task)) {
             return;
         }
         Context context = null;
@@ -36,95 +198,32 @@ final class TaskRunner {
         if (ended) {
             publishEnd(task);
         } else {
-            settle(task, task.pauseKind());
+            Slices.settle(task);
         }
     }
 
-    /** Ends a slice of a task that has paused. */
-    static void settle(Task<?> task, byte kind) {
-        PauseReason reason = task.pauseReason;
-        boolean hookedYield = kind == Pauses.YIELD && task.isHooked();
-        if (!task.endSlice(hookedYield ? Pauses.PAUSE : kind)) {
-            requeue(task);
-        } else if (hookedYield || kind != Pauses.WAIT && !staysPaused(task, reason)) {
-            resumeByHook(task, null, null);
+    /** Returns true if the task has ended. */
+    private static boolean execute(Task<?> task) throws Exception {
+        if (!Phases.hasStarted(task)) {
+            Phases.markStarted(task, !task.isOwnClass() && WAKING.areOverriddenBy(task));
+            task.fiber = Fibers.drivenBy(Fibers.TASK, task.fiber != null ? task.fiber : new Fiber(task));
+            Cancellation.throwIfPending(task);
+            if (!task.isOwnClass() && Bodies.needsPlainCall(task)) {
+                Bodies.work(task);
+                return true;
+            }
         }
-    }
-
-    /** What {@link Task#resume()} does. A task that is refused its first slice is as it was. */
-    static boolean wakeOrStart(Task<?> task) {
-        Scheduler scheduler = task.scheduler;
-        if (scheduler == null || !task.claim()) {
-            return false;
-        }
-        if (task.hasStarted()) {
-            requeue(task);
-            return true;
-        }
-        try {
-            Context.inherit(task);
-            scheduler.admit(task);
-        } catch (Throwable refusal) {
-            scheduler.untrack(task);
-            task.markRefused();
-            throw refusal;
+        while (!Fibers.drive(task.fiber, task)) {
+            if (!Slices.yieldsInPlace(task)) {
+                return false;
+            }
         }
         return true;
     }
 
-    /** Makes a task that is in one of the library's waits look at its condition again. */
-    static void wake(Task<?> task, EventPublisher publisher, Event event) {
-        if (task.signal()) {
-            requeue(task);
-        } else if (task.isHooked() && !task.isInUsersPause() && !task.done) {
-            resumeByHook(task, publisher, event);
-        }
-    }
-
-    /** A timer's event has come through {@link Task#onEvent}. It may be late, so it spares a user's pause. */
-    static void timeOut(Task<?> task) {
-        wake(task, null, null);
-    }
-
-    /** Calls {@link Task#onEvent} if there is an event, or else {@link Task#resume}. The waker sees no failure. */
-    private static void resumeByHook(Task<?> task, EventPublisher publisher, Event event) {
-        try {
-            if (event != null) {
-                task.onEvent(publisher, event);
-                return;
-            }
-            if (task.isHooked()) {
-                task.resume();
-                return;
-            }
-        } catch (Throwable failure) {
-            task.reportProblem(failure);
-        }
-        if (task.claim()) {
-            requeue(task);
-        }
-    }
-
-    /** Passes a started task that has become runnable to its scheduler, or to the thread that it holds. */
-    static void requeue(Task<?> task) {
-        if (task.holdsThread()) {
-            task.extras().heldThread.wake();
-            return;
-        }
-        if (task.scheduler == null) {
-            task.markRefused();
-            return;
-        }
-        try {
-            schedule(task);
-        } catch (Throwable failure) {
-            scheduleAgain(task, failure);
-        }
-    }
-
     private static void schedule(Task<?> task) {
-        if (task.isPinned()) {
-            task.scheduler.schedule(task.workerIndex(), task);
+        if (Pins.isPinned(task)) {
+            task.scheduler.schedule(Pins.workerIndex(task), task);
         } else {
             task.scheduler.schedule(task);
         }
@@ -142,51 +241,12 @@ final class TaskRunner {
             }
         }
         if (failure instanceof RejectedExecutionException) {
-            task.markRefused();
+            Phases.markRefused(task);
             task.reportProblem(failure);
-        } else if (task.tryBeginSlice()) {
+        } else if (Phases.tryBeginSlice(task)) {
             fail(task, failure);
             cleanUp(task);
             publishEnd(task);
-        }
-    }
-
-    /** Returns true if the task has ended. */
-    private static boolean execute(Task<?> task) throws Exception {
-        if (!task.hasStarted()) {
-            task.markStarted();
-            task.throwIfCancelled();
-            if (!task.isOwnClass() && runIfPlain(task)) {
-                return true;
-            }
-        }
-        while (!task.fiber.drive(task)) {
-            if (task.pauseKind() != Pauses.YIELD || !JdkLocks.holdsAny(task)) {
-                return false;
-            }
-            HeldThread.pause(task, Pauses.YIELD); // Fiber.yield() unwinds without asking
-        }
-        return true;
-    }
-
-    /** Looks at what a subclass overrides. If its {@code execute()} has no twin to match, this runs it to its end. */
-    private static boolean runIfPlain(Task<?> task) throws Exception {
-        if (Overrides.hooksWaking(task)) {
-            task.markHooked();
-        }
-        boolean plain = Overrides.needsPlainCall(task);
-        if (plain) {
-            Overrides.executeBlocking(task);
-        }
-        return plain;
-    }
-
-    private static boolean staysPaused(Task<?> task, PauseReason reason) {
-        try {
-            return reason == null || reason.isValid(task);
-        } catch (Throwable failure) {
-            task.reportProblem(failure);
-            return false;
         }
     }
 
@@ -200,12 +260,12 @@ final class TaskRunner {
                 }
                 return;
             }
-            failure = thrown instanceof Error ? WeavingErrors.explain((Error) thrown) : thrown;
+            failure = WeavingErrors.explain(thrown);
         } catch (Throwable ignored) {
             // The failure stands as it was thrown.
         }
         task.setFailure(failure);
-        if (task.logsFailure() && !(failure instanceof CancellationException && task.wasCancelRequested())) {
+        if (task.logsFailure() && !(failure instanceof CancellationException && Phases.wasCancelRequested(task))) {
             task.reportProblem(failure);
         }
     }
@@ -219,11 +279,8 @@ final class TaskRunner {
         }
         for (int attempt = 0;; attempt++) {
             try {
-                task.stopTimeout();
-                if (task.extras() != null) {
-                    task.extras().release(task);
-                }
-                Pauses.dropBrokenWait(task);
+                Slices.giveUpAll(task);
+                TaskScope.cancelAllOf(task);
                 return;
             } catch (Throwable failure) {
                 if (!Recovery.shouldRetry(failure, attempt)) {
@@ -238,29 +295,9 @@ final class TaskRunner {
         if (task.scheduler != null) {
             task.scheduler.untrack(task);
         }
-        task.markDone();
+        Context.drop(task);
+        Phases.markDone(task);
         task.afterEnd();
-        TaskExtras extras = task.extras(); // read after the end is published, as a joiner writes it before it looks
-        if (extras != null) {
-            extras.context = null;
-            extras.announce(task);
-        }
-    }
-
-    /** Runs a slice on any thread, and has that thread know the task meanwhile. */
-    static void runHere(Task<?> task) {
-        Worker worker = Worker.current();
-        if (worker != null && worker.runningJob() == task) {
-            task.ranOn(worker.processorIndex());
-            runSlice(task);
-            return;
-        }
-        StackRoom.require();
-        Task<?> outer = Scheduler.swapGuestTask(task);
-        try {
-            runSlice(task);
-        } finally {
-            Scheduler.swapGuestTask(outer);
-        }
+        Ending.announce(task);
     }
 }

@@ -4,7 +4,17 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
-import kilim.internal.StackRoom;
+import kilim.internal.frames.NoResult;
+import kilim.internal.reflect.Failures;
+import kilim.internal.sched.StackRoom;
+import kilim.internal.wait.Cancellation;
+import kilim.internal.wait.Extras;
+import kilim.internal.wait.Gate;
+import kilim.internal.wait.Phases;
+import kilim.internal.wait.Slices;
+import kilim.internal.wait.Strands;
+import kilim.internal.wait.Waiter;
+import kilim.internal.wait.Waits;
 
 /**
  * Child tasks that end before the block which started them does.
@@ -23,9 +33,9 @@ import kilim.internal.StackRoom;
  * That cancels all the children, later ones too. A child that is cancelled by itself has not failed.
  */
 public final class TaskScope implements AutoCloseable {
-    /** Null outside any task or plain call. */
-    private final Task<?> owner = PlainCalls.currentTask();
-    private final Scheduler scheduler;
+    private final Task<?> owner = (Task<?>) Strands.current();
+    private final Scheduler scheduler = owner.scheduler;
+    private final Gate ending = new AllEnded();
     /** The owner's next open scope. Written under the monitor of its extras. */
     private volatile TaskScope outer;
     /** The link in the work list of the one thread that has cancelled this scope. */
@@ -35,7 +45,6 @@ public final class TaskScope implements AutoCloseable {
     /** The children that are still to be cancelled if the scope is. */
     private Child<?> children;
     private volatile int unfinished;
-    private Waiter joiner;
     private boolean cancelled;
     private boolean closed;
     private Throwable failure;
@@ -69,13 +78,10 @@ public final class TaskScope implements AutoCloseable {
 
     /** Opens a scope that the calling task owns. */
     public TaskScope() {
-        scheduler = owner == null ? null : owner.scheduler;
-        if (owner != null) {
-            TaskExtras extras = owner.ownExtras();
-            synchronized (extras) {
-                outer = extras.scope;
-                extras.scope = this;
-            }
+        Extras extras = Extras.ownOf(owner);
+        synchronized (extras) {
+            outer = (TaskScope) extras.scope;
+            extras.scope = this;
         }
     }
 
@@ -140,17 +146,16 @@ public final class TaskScope implements AutoCloseable {
      * @throws CancellationException if the owner or the scope has been cancelled
      */
     public void join() throws Pausable, Exception {
-        Waiter waiter = Waiter.required("TaskScope.join");
-        while (mustWait(waiter)) {
-            Pauses.await(new Ending(this));
-        }
+        do {
+            Waits.await(ending, null, Waits.FOREVER);
+        } while (unfinished > 0);
         Throwable first = takeFailure();
         if (first != null) {
-            throw Overrides.<Exception>rethrow(first);
+            throw Failures.rethrow(first);
         }
         if (cancelled && winner == null) {
-            synchronized (waiter.task().ownExtras()) { // whoever is cancelling the owner holds it
-                waiter.task().throwIfCancelled();
+            synchronized (Extras.of(owner)) { // whoever is cancelling the owner holds it
+                Cancellation.throwIfPending(Strands.current());
             }
             throw new CancellationException("the scope was cancelled");
         }
@@ -163,21 +168,19 @@ public final class TaskScope implements AutoCloseable {
     @Override
     public void close() throws Pausable {
         while (!tryClose()) {
-            StackRoom.requireToRelease();
             cancel();
-            if (mustWait(Waiter.quietly("TaskScope.close"))) {
-                Pauses.awaitQuietly(new Ending(this));
-            }
+            Waits.awaitQuietly(ending, Waits.FOREVER);
         }
         leaveOwner();
         Throwable first = failureThrown ? null : takeFailure();
         if (first != null) {
-            throw Futures.unchecked(first);
+            throw Failures.unchecked(first);
         }
     }
 
     /** Cancels a task and the scopes that it has open, and so on down. */
     static void cancelWithScopes(Task<?> task) {
+        StackRoom.requireToRelease();
         cancelChildren(cancelOwner(task, null));
     }
 
@@ -187,6 +190,7 @@ public final class TaskScope implements AutoCloseable {
     }
 
     private void cancel() {
+        StackRoom.requireToRelease();
         if (markCancelled()) {
             cancelChildren(this);
         }
@@ -209,16 +213,16 @@ public final class TaskScope implements AutoCloseable {
     private static TaskScope cancelOwner(Task<?> task, TaskScope rest) {
         TaskScope work = rest;
         boolean woken;
-        if (task.extras() == null) {
-            woken = task.signalCancel();
+        if (Extras.of(task) == null) {
+            woken = Cancellation.request(task);
         } else {
-            synchronized (task.extras()) {
+            synchronized (Extras.of(task)) {
                 work = markScopesOf(task, rest);
-                woken = task.signalCancel();
+                woken = Cancellation.request(task);
             }
         }
         if (woken) {
-            TaskRunner.requeue(task);
+            Slices.requeue(task);
         }
         return work;
     }
@@ -226,7 +230,8 @@ public final class TaskScope implements AutoCloseable {
     /** Returns the work list, with those of the task's scopes in front that were not cancelled before. */
     private static TaskScope markScopesOf(Task<?> task, TaskScope rest) {
         TaskScope work = rest;
-        for (TaskScope scope = task.extras() == null ? null : task.extras().scope; scope != null; scope = scope.outer) {
+        Extras extras = Extras.of(task);
+        for (TaskScope scope = extras == null ? null : (TaskScope) extras.scope; scope != null; scope = scope.outer) {
             if (scope.markCancelled()) {
                 scope.nextToCancel = work;
                 work = scope;
@@ -247,7 +252,7 @@ public final class TaskScope implements AutoCloseable {
         }
         unfinished++;
         if (cancelled) {
-            child.signalCancel();
+            Cancellation.request(child);
             return;
         }
         child.linked = true;
@@ -281,23 +286,20 @@ public final class TaskScope implements AutoCloseable {
     }
 
     private void childEnded(Child<?> child) {
-        Waiter woken = null;
+        boolean last;
         boolean cancels;
         synchronized (this) {
             if (child.linked) {
                 unlink(child);
             }
-            cancels = child.done && noteOutcome(child) && markCancelled();
-            if (--unfinished == 0) {
-                woken = joiner;
-                joiner = null;
-            }
+            cancels = child.hasEnded() && noteOutcome(child) && markCancelled();
+            last = --unfinished == 0;
         }
         if (cancels) {
             cancelChildren(this);
         }
-        if (woken != null) {
-            woken.wake();
+        if (last) {
+            ending.wakeAll();
         }
     }
 
@@ -308,7 +310,7 @@ public final class TaskScope implements AutoCloseable {
             winner = racing && winner == null ? child : winner;
             return racing;
         }
-        if (thrown instanceof CancellationException && child.wasCancelRequested()) {
+        if (thrown instanceof CancellationException && Phases.wasCancelRequested(child)) {
             return false;
         }
         if (failure == null) {
@@ -323,18 +325,6 @@ public final class TaskScope implements AutoCloseable {
         return !racing;
     }
 
-    /** Returns true, and has the waiter woken later, if a child has not ended. */
-    private synchronized boolean mustWait(Waiter waiter) {
-        if (unfinished == 0) {
-            return false;
-        }
-        if (waiter.task() != owner && scheduler != null) {
-            throw new IllegalStateException("only " + owner + ", which opened the scope, may wait for it");
-        }
-        joiner = waiter;
-        return true;
-    }
-
     private synchronized boolean tryClose() {
         closed = unfinished == 0;
         return closed;
@@ -346,16 +336,13 @@ public final class TaskScope implements AutoCloseable {
     }
 
     private void leaveOwner() {
-        if (owner == null) {
-            return;
-        }
-        TaskExtras extras = owner.extras();
+        Extras extras = Extras.of(owner);
         synchronized (extras) {
             if (extras.scope == this) {
                 extras.scope = outer;
                 return;
             }
-            for (TaskScope inner = extras.scope; inner != null; inner = inner.outer) {
+            for (TaskScope inner = (TaskScope) extras.scope; inner != null; inner = inner.outer) {
                 if (inner.outer == this) {
                     inner.outer = outer;
                 }
@@ -363,22 +350,23 @@ public final class TaskScope implements AutoCloseable {
         }
     }
 
-    private static final class Ending implements PauseReason {
-        private final TaskScope scope;
-
-        Ending(TaskScope scope) {
-            this.scope = scope;
+    private final class AllEnded extends Gate {
+        @Override
+        protected Object enter(Waiter waiter, Object item) {
+            if (waiter.strand() != owner && scheduler != null && !isOpen()) {
+                throw new IllegalStateException("only " + owner + ", which opened the scope, may wait for it");
+            }
+            return super.enter(waiter, item);
         }
 
         @Override
-        @SuppressWarnings("rawtypes")
-        public boolean isValid(Task task) {
-            return scope.unfinished > 0;
+        protected boolean isOpen() {
+            return unfinished == 0;
         }
 
         @Override
         public String toString() {
-            return "the end of a scope's children (" + scope.unfinished + " left)";
+            return "the end of a scope's children (" + unfinished + " left)";
         }
     }
 }

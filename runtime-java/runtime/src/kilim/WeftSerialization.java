@@ -8,11 +8,11 @@ import java.io.ObjectOutput;
 import java.io.OptionalDataException;
 import java.io.StreamCorruptedException;
 import java.util.List;
-import kilim.internal.stack.ClassCache;
-import kilim.internal.stack.Format;
-import kilim.internal.stack.Pieces;
-import kilim.internal.stack.Snapshot;
-import kilim.internal.stack.StackWriter;
+import kilim.internal.frames.PausedStack;
+import kilim.internal.reflect.ClassCache;
+import kilim.internal.save.Format;
+import kilim.internal.save.Snapshot;
+import kilim.internal.save.StackWriter;
 
 /**
  * What the weaver makes a {@code Serializable} continuation call: see weaver/tables/serial_hooks.h. Programs do not use
@@ -37,7 +37,7 @@ public final class WeftSerialization {
         }
         Continuation continuation = (Continuation) object;
         Snapshot snapshot = continuation.snapshot();
-        Pieces pieces = PausedStack.of(continuation.ownFiber, continuation);
+        PausedStack pieces = PausedStack.of(continuation.ownFiber, continuation);
         StackWriter writer = new StackWriter(continuation, pieces);
         out.writeObject(writer.write(snapshot));
         List<Object> objects = writer.objects();

@@ -6,10 +6,10 @@ import java.nio.ByteBuffer;
 import java.nio.channels.Pipe;
 import java.nio.channels.SocketChannel;
 import java.security.Security;
+import kilim.internal.sched.StackRoom;
 
 /** Makes a shortage of stack, heap or descriptors strike before the JDK's channels do what they cannot do twice. */
 final class Headroom {
-    private static final int FRAMES = 150;
     private static final int BYTES = 128 * 1024;
     private static final long NEARLY_FULL = Runtime.getRuntime().maxMemory() / 16 * 15;
 
@@ -23,15 +23,12 @@ final class Headroom {
      * either, the descriptor is lost for good.
      */
     static void check() {
+        StackRoom.require();
         Runtime runtime = Runtime.getRuntime();
-        if (runtime.totalMemory() - runtime.freeMemory() + descend(FRAMES) > NEARLY_FULL) {
+        if (runtime.totalMemory() - runtime.freeMemory() > NEARLY_FULL) {
             spent = new byte[BYTES]; // far more than the JDK needs, as other threads allocate too
             spent = null;
         }
-    }
-
-    private static int descend(int frames) {
-        return frames == 0 ? 0 : descend(frames - 1) & frames;
     }
 
     /**

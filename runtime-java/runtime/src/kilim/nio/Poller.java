@@ -18,7 +18,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import kilim.Scheduler;
-import kilim.internal.Threads;
+import kilim.internal.sched.Threads;
 
 /**
  * A selector that threads take turns to poll.

@@ -11,10 +11,11 @@ import java.nio.channels.AsynchronousCloseException;
 import java.nio.channels.SelectableChannel;
 import java.nio.channels.SelectionKey;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
-import kilim.KilimException;
 import kilim.Pausable;
-import kilim.PauseReason;
 import kilim.Task;
+import kilim.internal.wait.Wait;
+import kilim.internal.wait.Waiter;
+import kilim.internal.wait.Waits;
 
 /**
  * Where a channel's readiness meets the tasks that wait for it: one for input and one for output.
@@ -33,9 +34,11 @@ import kilim.Task;
 final class Watch {
     private static final int INPUT_OPS = OP_READ | OP_ACCEPT;
     private static final int OUTPUT_OPS = OP_WRITE | OP_CONNECT;
+    /** Beside an operation: draining ends the wait. */
+    private static final int IDLE = OP_ACCEPT << 1;
 
-    private static final AtomicReferenceFieldUpdater<Waiter, Object> TASK =
-            AtomicReferenceFieldUpdater.newUpdater(Waiter.class, Object.class, "task");
+    private static final AtomicReferenceFieldUpdater<Direction, Waiter> WAITER =
+            AtomicReferenceFieldUpdater.newUpdater(Direction.class, Waiter.class, "waiter");
 
     final SelectableChannel channel;
 
@@ -59,19 +62,19 @@ final class Watch {
 
     private final NioSelectorScheduler nio;
     private final Poller poller;
-    private final Waiter input = new Waiter();
-    private final Waiter output = new Waiter();
+    private final Direction input = new Direction();
+    private final Direction output = new Direction();
 
     /** The key's interest. Only the polling thread writes it. */
     private volatile int armed;
 
-    /** The wait in one direction. */
-    private final class Waiter implements PauseReason {
-        /** The task that waits, or null. Whoever takes it out resumes it. */
-        volatile Object task;
+    /** The wait in one direction. Its item is the operation. */
+    private final class Direction extends Wait {
+        /** Who waits, or null. Whoever takes it out wakes it. */
+        volatile Waiter waiter;
 
-        /** A task that was taken out and that an {@code Error} kept from being resumed, or null. */
-        private volatile Task<?> owed;
+        /** One that was taken out and that an {@code Error} kept from being woken, or null. */
+        private volatile Waiter owed;
 
         /** What the task waits for, and whether draining ends the wait. Written before the task is. */
         private int operation;
@@ -81,17 +84,17 @@ final class Watch {
         private boolean wokenByWorker;
 
         int wanted() {
-            return task == null ? 0 : operation;
+            return waiter == null ? 0 : operation;
         }
 
         boolean wake(boolean byWorker) {
             wokenByWorker = byWorker;
-            Task<?> taken = (Task<?>) TASK.getAndSet(this, null);
+            Waiter taken = WAITER.getAndSet(this, null);
             if (taken == null) {
                 return false;
             }
             try {
-                resume(taken);
+                taken.wake();
             } catch (Error failure) {
                 owed = taken;
                 poller.damaged = true;
@@ -101,27 +104,53 @@ final class Watch {
         }
 
         void repay() {
-            Task<?> late = owed;
+            Waiter late = owed;
             if (late != null) {
-                resume(late);
+                late.wake();
                 owed = null;
-            }
-        }
-
-        /** A task whose scheduler will not take it loses its channel, and no other is affected. */
-        private void resume(Task<?> taken) {
-            try {
-                taken.resume();
-            } catch (RuntimeException refused) {
-                owed = null;
-                close();
             }
         }
 
         @Override
-        @SuppressWarnings("rawtypes") // as the interface declares it
-        public boolean isValid(Task paused) {
-            return task == paused && isOpen() && !(idle && isDraining());
+        protected Object enter(Waiter caller, Object item) {
+            if (waiter == null) {
+                operation = (Integer) item & ~IDLE;
+                idle = ((Integer) item & IDLE) != 0;
+            }
+            if (!WAITER.compareAndSet(this, null, caller)) {
+                throw new IllegalStateException("another task already waits for " + this);
+            }
+            try {
+                if ((armed & operation) == 0) {
+                    poller.serve(((Task<?>) caller.strand()).getScheduler());
+                    poller.update(Watch.this);
+                }
+            } catch (Throwable failure) {
+                waiter = null;
+                throw failure;
+            }
+            return null;
+        }
+
+        @Override
+        protected boolean isOver(Waiter caller) {
+            return waiter != caller || !isOpen() || idle && isDraining();
+        }
+
+        @Override
+        protected Object leave(Waiter caller) {
+            if (waiter == caller && WAITER.compareAndSet(this, caller, null)) {
+                return null;
+            }
+            if (wokenByWorker) {
+                poller.noteProgress();
+            }
+            return DONE;
+        }
+
+        @Override
+        protected boolean needsTasks() {
+            return false;
         }
 
         @Override
@@ -142,7 +171,7 @@ final class Watch {
     }
 
     boolean hasWaiter() {
-        return input.task != null || output.task != null;
+        return input.waiter != null || output.waiter != null;
     }
 
     boolean isDraining() {
@@ -157,56 +186,20 @@ final class Watch {
      * @return false if the time ran out
      */
     boolean await(int operation, long timeoutMillis, boolean idle) throws Pausable, IOException {
-        Task<?> task = Task.getCurrentTask();
-        Waiter waiter = enlist(operation, idle, task);
-        boolean woken;
-        try {
-            if ((armed & operation) == 0) {
-                poller.serve(task.getScheduler());
-                poller.update(this);
-            }
-            long left = timeoutMillis == 0 ? Long.MAX_VALUE : MILLISECONDS.toNanos(timeoutMillis);
-            long deadline = System.nanoTime() + left;
-            while (Task.pause(waiter, left) && waiter.isValid(task)) {
-                left = timeoutMillis == 0 ? left : deadline - System.nanoTime(); // something else resumed the task
-            }
-        } finally { // with no call, which could overflow the stack
-            woken = waiter.task != task;
-            if (!woken) {
-                waiter.task = null;
-            }
-        }
-        if (!isOpen()) {
-            throw new AsynchronousCloseException();
-        }
-        if (woken && waiter.wokenByWorker) {
-            poller.noteProgress();
-        }
-        return woken;
-    }
-
-    private Waiter enlist(int operation, boolean idle, Task<?> task) {
-        Waiter waiter = (operation & INPUT_OPS) != 0 ? input : output;
-        if (task == null) {
-            throw new KilimException("waiting for a channel needs a task, and this code runs outside one");
-        }
         if ((channel.validOps() & operation) == 0) {
             throw new IllegalStateException("this kind of channel can never be ready for that: " + channel);
         }
-        Task<?> other = (Task<?>) waiter.task; // an Error in the middle of a pause leaves its task behind
-        if (other == null || other == task || other.isDone()) {
-            waiter.operation = operation;
-            waiter.idle = idle;
-            if (TASK.compareAndSet(waiter, other, task) || TASK.compareAndSet(waiter, null, task)) {
-                return waiter;
-            }
+        Object woken = Waits.await((operation & INPUT_OPS) != 0 ? input : output, idle ? operation | IDLE : operation,
+                timeoutMillis == 0 ? Waits.FOREVER : MILLISECONDS.toNanos(timeoutMillis));
+        if (!isOpen()) {
+            throw new AsynchronousCloseException();
         }
-        throw new IllegalStateException("another task already waits for " + waiter);
+        return woken != null;
     }
 
     /** Resumes a task that waits between messages, now that the selector drains. Any thread may call it. */
     void endIdleWait() {
-        if (input.task != null && input.idle) {
+        if (input.waiter != null && input.idle) {
             input.wake(false);
         }
     }

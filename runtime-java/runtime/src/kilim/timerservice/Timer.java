@@ -86,6 +86,11 @@ public class Timer implements Comparable<Timer> {
         return deadline;
     }
 
+    /** Returns the nanoseconds from now to the deadline of a timer that is set, by the timer's clock. */
+    public final long getDelay() {
+        return deadline - readClock();
+    }
+
     /** Reads the monotonic clock: the nanoseconds since this class was loaded. */
     public static long now() {
         return System.nanoTime() - ORIGIN;

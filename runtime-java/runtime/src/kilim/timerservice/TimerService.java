@@ -4,7 +4,7 @@ import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
-import kilim.internal.Threads;
+import kilim.internal.sched.Threads;
 
 /**
  * Fires timers from a thread of its own, so a busy worker delays none. They never fire early. The thread starts with
@@ -81,15 +81,17 @@ public class TimerService {
     /** Says whether, at one moment during the call, no timer was pending and the context was empty. */
     public boolean isEmptyLazy(WatchdogContext context) {
         int before = rounds;
-        if (before % 2 != 0 || !context.isEmpty()) {
-            return false;
-        }
+        return before % 2 == 0 && context.isEmpty() && !hasPendingTimers() && rounds == before;
+    }
+
+    /** Says whether any timer has been submitted, and has neither fired nor been cancelled. */
+    public final boolean hasPendingTimers() {
         for (TimerWheel wheel : wheels) {
             if (!wheel.isEmpty()) {
-                return false;
+                return true;
             }
         }
-        return rounds == before;
+        return false;
     }
 
     /** Lets the thread end whenever no timer is pending. Pending and later timers still fire. */

@@ -6,7 +6,6 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
-import kilim.Task;
 import kilim.timerservice.Timer;
 
 /** The virtual time and the timers that wait for it. A cancelled timer stays until it comes first. */
@@ -50,8 +49,7 @@ final class Alarms {
         }
         long deadline = timer.getDeadline();
         if (deadline >= 0 && deadline < NEVER) {
-            boolean isRuntimes = timer.getClass().getPackage() == Task.class.getPackage(); // others read real time
-            Alarm alarm = new Alarm(timer, isRuntimes ? deadline : now + deadline - Timer.now(), added++);
+            Alarm alarm = new Alarm(timer, now + timer.getDelay(), added++);
             byTime.add(alarm);
             byTimer.put(timer, alarm);
         }

@@ -7,6 +7,7 @@ import java.util.Collections;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
+import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -26,10 +27,15 @@ import kilim.Task;
  * the holder again and the driver waits. A second driver is needed only while a task blocks the first.
  *
  * <p>Before each pick the holder waits for whatever the last turn set going on other threads, so that real time does
- * not decide the order.
+ * not decide the order. A thread that waits for a lock goes on by itself, and may do so in the middle of a turn, so its
+ * task becomes ready only at the next pick.
  */
 final class Turns {
     private static final long FOREVER = Long.MAX_VALUE;
+    /** A task that has yielded this often in a row, and waited for nothing, is taken to be polling. */
+    private static final int POLLING_YIELDS = 1000;
+    /** How many turns each such task gets, on average, to see a change before the clock moves. */
+    private static final int POLLING_TURNS = 10;
 
     volatile long patienceNanos = TimeUnit.SECONDS.toNanos(5);
 
@@ -43,6 +49,13 @@ final class Turns {
     /** The blocking calls of the last turn. They start once it is over. */
     private final Set<Runnable> calls = new HashSet<>();
     private final Deque<Thread> idleDrivers = new ArrayDeque<>();
+    /** For each task whose last turn ended in a yield, how many in a row have. */
+    private final Map<Task<?>, Integer> yields = new IdentityHashMap<>();
+    /** How many picks in a row have been of tasks that poll. */
+    private long pollingPicks;
+    /** The task whose turn it is, and its yields until then. */
+    private Task<?> current;
+    private int currentYields;
     private Thread holder;
     private long turnsEnded;
     private boolean closed;
@@ -56,13 +69,21 @@ final class Turns {
         /** No task can run. Returns whether it has done something that may change that. */
         boolean advance();
 
+        /** Only tasks that poll can run. */
+        void onPolling();
+
         void onDeadlock();
     }
 
     /** A task that blocks its thread. */
     private static final class Held {
+        final Task<?> task;
         Thread thread;
         volatile boolean unblocked;
+
+        Held(Task<?> task) {
+            this.task = task;
+        }
     }
 
     Turns(long seed, Stage stage) {
@@ -94,21 +115,24 @@ final class Turns {
     }
 
     synchronized void add(Task<?> task) {
+        countYield(task);
         ready.add(task);
         notifyAll();
     }
 
     synchronized void addHeld(Task<?> task) {
-        Held entry = held.computeIfAbsent(task, key -> new Held());
+        Held entry = held.computeIfAbsent(task, Held::new);
         entry.unblocked = true;
-        lockWaiters.remove(entry);
-        ready.add(entry);
+        if (!lockWaiters.contains(entry)) {
+            countYield(task);
+            ready.add(entry);
+        }
         notifyAll();
     }
 
     /** The holder's task is about to block it. */
     synchronized void leave(Task<?> task) {
-        Held entry = held.computeIfAbsent(task, key -> new Held());
+        Held entry = held.computeIfAbsent(task, Held::new);
         entry.thread = Thread.currentThread();
         if (!entry.unblocked && task.getState()) { // it has not paused, so it waits within its slice
             lockWaiters.add(entry);
@@ -124,6 +148,14 @@ final class Turns {
     synchronized void awaitTurn(Task<?> task) {
         await(() -> holder == Thread.currentThread(), FOREVER);
         held.remove(task);
+    }
+
+    /** Lets the threads that wait for locks take those that are free, before the holder's task can. */
+    void settleLocks() {
+        for (int before = -1, after = 0; after != before;) {
+            before = after;
+            after = awaitLockWaiters();
+        }
     }
 
     void offload(Executor executor, Runnable call) {
@@ -175,8 +207,11 @@ final class Turns {
     private Task<?> next() {
         while (true) {
             awaitCalls();
-            awaitLockWaiters();
+            settleLocks();
             stage.beforeTurn();
+            if (areAllPolling()) {
+                stage.onPolling();
+            }
             synchronized (this) {
                 if (!ready.isEmpty()) {
                     return pick();
@@ -188,10 +223,42 @@ final class Turns {
         }
     }
 
+    /** A task that becomes ready in its own turn has yielded. */
+    private void countYield(Task<?> task) {
+        if (task == current && Thread.currentThread() == holder) {
+            yields.put(task, currentYields + 1);
+        }
+    }
+
+    /** Takes in the tasks that have got their locks, and says whether it is time for the clock to move. */
+    private synchronized boolean areAllPolling() {
+        current = null;
+        for (Iterator<Held> waiters = lockWaiters.iterator(); waiters.hasNext();) {
+            Held waiter = waiters.next();
+            if (waiter.unblocked) {
+                waiters.remove();
+                ready.add(waiter);
+            }
+        }
+        if (ready.isEmpty() || ++pollingPicks < (long) POLLING_TURNS * ready.size()) {
+            return false;
+        }
+        pollingPicks = 0;
+        return ready.stream().allMatch(each -> yields.getOrDefault(taskOf(each), 0) >= POLLING_YIELDS);
+    }
+
+    private static Task<?> taskOf(Object entry) {
+        return entry instanceof Held ? ((Held) entry).task : (Task<?>) entry;
+    }
+
     private Task<?> pick() {
         int last = ready.size() - 1;
         Collections.swap(ready, random.nextInt(ready.size()), last);
         Object picked = ready.remove(last);
+        current = taskOf(picked);
+        Integer streak = yields.remove(current);
+        currentYields = streak == null ? 0 : streak;
+        pollingPicks = currentYields < POLLING_YIELDS ? 0 : pollingPicks;
         if (picked instanceof Task) {
             return (Task<?>) picked;
         }
@@ -202,7 +269,7 @@ final class Turns {
     }
 
     private synchronized boolean awaitOutsiders() {
-        return await(() -> !ready.isEmpty(), patienceNanos);
+        return await(() -> !ready.isEmpty() || lockWaiters.stream().anyMatch(waiter -> waiter.unblocked), patienceNanos);
     }
 
     private synchronized void awaitCalls() {
@@ -214,8 +281,9 @@ final class Turns {
         }
     }
 
-    /** A lock does not say when it has woken a thread. So wake each, and see it either go on or park again. */
-    private void awaitLockWaiters() {
+    /** A lock does not say when it has woken a thread. So wake each, and see it go on or park again. Counts those that have gone on. */
+    private int awaitLockWaiters() {
+        int unblocked = 0;
         for (Held waiter : lockWaiters()) {
             long parksBefore = parksOf(waiter.thread);
             long start = System.nanoTime();
@@ -225,7 +293,9 @@ final class Turns {
                 LockSupport.unpark(waiter.thread);
                 LockSupport.parkNanos(1);
             }
+            unblocked += waiter.unblocked ? 1 : 0;
         }
+        return unblocked;
     }
 
     private synchronized List<Held> lockWaiters() {

@@ -2,9 +2,8 @@ package weft.test;
 
 import java.lang.reflect.Method;
 import java.util.Arrays;
-import kilim.Fiber;
-import kilim.Pausable;
 import kilim.WeftProtocol2;
+import kilim.internal.reflect.Receivers;
 import org.mockito.internal.invocation.DefaultInvocationFactory;
 import org.mockito.internal.invocation.RealMethod;
 import org.mockito.invocation.Invocation;
@@ -37,12 +36,12 @@ final class TwinHandler<T> implements MockHandler<T> {
             return call.callRealMethod();
         }
         boolean isTwin = plain.getParameterCount() != call.getMethod().getParameterCount();
-        if (!isTwin && !isPausable(plain)) {
+        if (!isTwin && !Receivers.isPausable(plain)) {
             return mockito.handle(call);
         }
         Object[] arguments = Arrays.copyOf(call.getRawArguments(), plain.getParameterCount());
         return mockito.handle(DefaultInvocationFactory.createInvocation(call.getMock(), plain, arguments,
-                new RealCall(call, arguments, isTwin != isPausable(plain)), getMockSettings(), call.getLocation()));
+                new RealCall(call, arguments, isTwin != Receivers.isPausable(plain)), getMockSettings(), call.getLocation()));
     }
 
     @Override
@@ -57,13 +56,13 @@ final class TwinHandler<T> implements MockHandler<T> {
 
     /** The plain form of a twin. Any other method is returned as it is. */
     private static Method plainForm(Method method) {
-        Class<?>[] parameters = method.getParameterTypes();
-        if (parameters.length == 0 || parameters[parameters.length - 1] != Fiber.class) {
+        if (!Receivers.takesFiber(method)) {
             return method;
         }
+        Class<?>[] parameters = method.getParameterTypes();
         Class<?> owner = method.getDeclaringClass();
         Method plain = find(owner, method.getName(), Arrays.copyOf(parameters, parameters.length - 1));
-        return plain != null && (isPausable(plain) || isWoven(owner)) ? plain : method;
+        return plain != null && (Receivers.isPausable(plain) || Receivers.isWoven(owner)) ? plain : method;
     }
 
     private static Method find(Class<?> type, String name, Class<?>[] parameters) {
@@ -79,14 +78,6 @@ final class TwinHandler<T> implements MockHandler<T> {
         } catch (NoSuchMethodException absent) {
             return null;
         }
-    }
-
-    private static boolean isPausable(Method method) {
-        return Arrays.asList(method.getExceptionTypes()).contains(Pausable.class);
-    }
-
-    private static boolean isWoven(Class<?> type) {
-        return Arrays.stream(type.getDeclaredFields()).anyMatch(field -> field.getName().equals("$isWoven"));
     }
 
     /** Runs the real method for a spy. Mockito's frames cannot be unwound, so a pause in it holds the thread. */

@@ -13,7 +13,6 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.concurrent.atomic.AtomicReference;
 import kilim.Cell;
 import kilim.NotPausable;
 import kilim.Pausable;
@@ -46,8 +45,10 @@ public final class VirtualScheduler extends Scheduler implements AutoCloseable {
     /** The tasks that have not ended, in the order of their start. It guards itself. */
     private final Set<Task<?>> live = new LinkedHashSet<>();
     private final Queue<Cell<Boolean>> idleWaiters = new ConcurrentLinkedQueue<>();
-    /** What fails the current run whatever its body does. */
-    private final AtomicReference<AssertionError> verdict = new AtomicReference<>();
+    /** The failures that have been logged in the current run. */
+    private final Queue<Problem> problems = new ConcurrentLinkedQueue<>();
+    /** Whether the tasks that are left are being ended, so that joining one does not handle its failure. */
+    private volatile boolean closing;
     private volatile Duration timeLimit = Duration.ofMinutes(1);
     /** Null between runs. */
     private volatile Main<?> main;
@@ -74,7 +75,8 @@ public final class VirtualScheduler extends Scheduler implements AutoCloseable {
      * tasks that have not ended by then go on in the next run.
      *
      * @throws Exception what the body throws, with the seed as a suppressed exception
-     * @throws AssertionError on a deadlock or past the time limit, with the task dump; or one that ended another task
+     * @throws AssertionError on a deadlock or past the time limit, with the task dump; or for a failure in another
+     *     task that nobody has joined, or that is an {@code AssertionError} itself
      */
     public <T> T run(Pausable.Spawn<T> body) throws Exception {
         try {
@@ -136,6 +138,7 @@ public final class VirtualScheduler extends Scheduler implements AutoCloseable {
     public void close() {
         try {
             if (!liveTasks().isEmpty() && !isShutdown()) {
+                closing = true;
                 runUnchecked(this::endLiveTasks);
             }
         } finally {
@@ -188,6 +191,16 @@ public final class VirtualScheduler extends Scheduler implements AutoCloseable {
     }
 
     @Override
+    protected boolean canBlock() {
+        return true;
+    }
+
+    @Override
+    protected void onLockUse(Task<?> task) {
+        turns.settleLocks();
+    }
+
+    @Override
     protected void beforeBlocking(Task<?> task) {
         turns.leave(task);
     }
@@ -204,7 +217,10 @@ public final class VirtualScheduler extends Scheduler implements AutoCloseable {
 
     @Override
     protected void log(Object source, Object problem) {
-        if (!(problem instanceof AssertionError && verdict.compareAndSet(null, (AssertionError) problem))) {
+        if (problem instanceof Throwable) {
+            problems.add(new Problem(source, (Throwable) problem));
+        }
+        if (!(problem instanceof AssertionError)) {
             super.log(source, problem);
         }
     }
@@ -226,12 +242,26 @@ public final class VirtualScheduler extends Scheduler implements AutoCloseable {
             main = null;
             setDefaultScheduler(usual);
         }
-        Throwable failure = task.failureBeside(verdict.getAndSet(null));
+        Throwable failure = task.failureBeside(takeUnhandled());
         if (failure != null) {
             failure.addSuppressed(new Replay(seed, millis()));
             throw failure;
         }
         return task.value;
+    }
+
+    /** The first failure that nobody has handled, with the others suppressed; or null. */
+    private AssertionError takeUnhandled() {
+        AssertionError first = null;
+        for (Problem problem = problems.poll(); problem != null; problem = problems.poll()) {
+            AssertionError verdict = problem.verdict();
+            if (first == null) {
+                first = verdict;
+            } else if (verdict != null && verdict != first) {
+                first.addSuppressed(verdict);
+            }
+        }
+        return first;
     }
 
     private static <T> T holdingThread(Pausable.Spawn<T> body) throws NotPausable, Exception {
@@ -286,6 +316,28 @@ public final class VirtualScheduler extends Scheduler implements AutoCloseable {
         current.requestCancel();
     }
 
+    /** A failure that was logged. */
+    private final class Problem {
+        private final Object source;
+        private final Throwable failure;
+
+        Problem(Object source, Throwable failure) {
+            this.source = source;
+            this.failure = failure;
+        }
+
+        /** What it fails the run with, or null if it ended a task that someone has joined. */
+        AssertionError verdict() {
+            if (failure instanceof AssertionError) {
+                return (AssertionError) failure;
+            }
+            Task<?> task = source instanceof Task ? (Task<?>) source : null;
+            boolean isHandled = task != null && task.exitResult == failure && !closing && isJoined(task);
+            return isHandled ? null
+                             : new AssertionError("nobody handled a failure in " + source + ": " + failure, failure);
+        }
+    }
+
     /** What the turns need to know of the run. */
     private final class Stalls implements Turns.Stage {
         @Override
@@ -312,6 +364,11 @@ public final class VirtualScheduler extends Scheduler implements AutoCloseable {
             }
             Cell<Boolean> waiter = idleWaiters.poll();
             return waiter != null && waiter.putnb(true);
+        }
+
+        @Override
+        public void onPolling() {
+            alarms.ringNext();
         }
 
         @Override
@@ -344,7 +401,7 @@ public final class VirtualScheduler extends Scheduler implements AutoCloseable {
             }
         }
 
-        /** The first cause: another task's failed assertion often leads to a deadlock, and that to a cancellation. */
+        /** The first cause: another task's failure often leads to a deadlock, and that to a cancellation. */
         Throwable failureBeside(AssertionError another) {
             if (stall != null) {
                 Thread.interrupted();

@@ -1,0 +1,123 @@
+package kilim.internal.save;
+
+import java.io.StreamCorruptedException;
+import java.util.Arrays;
+
+/**
+ * A pausing call as the stored form describes it: in terms of the original code, and of nothing that the weaver chose.
+ */
+final class Place {
+    private static final int DIGEST_BYTES = 3;
+    private static final int CALLEE_BYTES = 2;
+
+    final String className;
+    final String method;
+    final int digest;
+    final int hash;
+    final int call;
+    final int calleeDigest;
+    final int occurrence;
+    /** For each variable. A name may be empty. */
+    final int[] places;
+    final char[] types;
+    final String[] names;
+    /** The values of the frame that was read last. */
+    final Values values;
+    /** What its names meant in that frame. */
+    Twin twin;
+
+    /** The values of a frame, and the site that they are for. */
+    static final class Values {
+        final long[] numbers;
+        final Object[] objects;
+        Site site;
+        /** Where each of the site's variables is among these, or -1 if the code gives it. */
+        int[] sources;
+
+        Values(int count) {
+            numbers = new long[count];
+            objects = new Object[count];
+        }
+    }
+
+    Place(String className, ByteReader in) throws StreamCorruptedException {
+        this.className = className;
+        method = in.text();
+        digest = (int) in.fixed(DIGEST_BYTES);
+        hash = (int) in.fixed(Integer.BYTES);
+        call = in.number();
+        calleeDigest = (int) in.fixed(CALLEE_BYTES);
+        occurrence = in.number();
+        int count = in.count();
+        places = new int[count];
+        types = new char[count];
+        names = new String[count];
+        values = new Values(count);
+        for (int i = 0; i < count; i++) {
+            places[i] = in.number();
+            types[i] = (char) in.u1();
+            names[i] = in.text();
+            if (Variable.TYPES.indexOf(types[i]) < 0) {
+                throw ByteReader.damaged("a variable has no type");
+            }
+        }
+    }
+
+    /** The bytes that the constructor reads. */
+    static byte[] describe(Twin twin, Site site) {
+        byte[] known = site.stored;
+        if (known != null) {
+            return known;
+        }
+        ByteWriter out = new ByteWriter();
+        out.text(twin.name);
+        out.fixed(twin.digest, DIGEST_BYTES);
+        out.fixed(twin.code().hash, Integer.BYTES);
+        out.number(site.call);
+        out.fixed(site.link.callee.digest, CALLEE_BYTES);
+        out.number(site.occurrence);
+        out.number(Arrays.stream(site.variables).filter(Place::isStored).count());
+        for (Variable variable : site.variables) {
+            if (isStored(variable)) {
+                out.number(variable.place);
+                out.u1(variable.value.type);
+                out.text(variable.value.name == null ? "" : variable.value.name);
+            }
+        }
+        known = out.toArray();
+        site.stored = known;
+        return known;
+    }
+
+    /** A constant is stored only if it has a name, for the sake of changed code in which it is no constant. */
+    static boolean isStored(Variable variable) {
+        return !variable.isKnown() || variable.value.name != null && variable.value.origin != Variable.Origin.THIS;
+    }
+
+    /** Matches its variables to those of a site in unchanged code. */
+    void bind(Site found) throws StreamCorruptedException {
+        int[] sources = new int[found.variables.length];
+        int next = 0;
+        for (int i = 0; i < sources.length; i++) {
+            Variable variable = found.variables[i];
+            sources[i] = -1;
+            if (variable.isKnown()) {
+                continue;
+            }
+            while (next < places.length && places[next] != variable.place) {
+                next++;
+            }
+            if (next == places.length || Variable.kindOf(types[next]) != variable.value.kind) {
+                throw ByteReader.damaged(this + " lacks " + variable);
+            }
+            sources[i] = next;
+        }
+        values.site = found;
+        values.sources = sources;
+    }
+
+    @Override
+    public String toString() {
+        return className + "." + method;
+    }
+}

@@ -1,0 +1,118 @@
+package kilim.internal.save;
+
+/** A slot of a method's original code at one pausing call: a local variable, or a value on the operand stack. */
+final class Variable {
+    /** The first five are the kinds of a state's fields, in their order. The others are ints. */
+    static final String TYPES = "LIJDFZCBS";
+    static final int OBJECT = 0;
+    static final int INT = 1;
+    static final int LONG = 2;
+    static final int DOUBLE = 3;
+    static final int FLOAT = 4;
+    static final int KINDS = 5;
+    static final int NO_FIELD = -1;
+    static final int ANY_CLASS = -1;
+
+    /** What the code shows of the value. The weaver has the same list. */
+    enum Origin {
+        UNKNOWN,
+        /** A constant. Null is the number 0. */
+        NUMBER,
+        /** The iterator of a for-each loop over a {@code Collection}. */
+        COLLECTION_LOOP,
+        /** The same over any other {@code Iterable}. */
+        LOOP,
+        /** An iterator that the method made, and does more with than step it. */
+        ITERATOR,
+        STRING,
+        CLASS,
+        THIS
+    }
+
+    /** What the table says of a value, apart from where it is. Many variables share one. */
+    static final class Value {
+        char type;
+        int kind;
+        boolean isInField;
+        /** Null if the class has no names, or the compiler made the variable. */
+        String name;
+        Origin origin;
+        int classDigest = ANY_CLASS;
+        long number;
+        String text;
+    }
+
+    /** Twice the local's slot, or twice the stack's plus one. */
+    final int place;
+    final Value value;
+    /** The number in the field's name. */
+    int field = NO_FIELD;
+
+    Variable(int place, Value value) {
+        this.place = place;
+        this.value = value;
+    }
+
+    boolean isOnStack() {
+        return (place & 1) != 0;
+    }
+
+    /** Whether the code alone gives its value. */
+    boolean isKnown() {
+        return value.origin == Origin.NUMBER || value.origin.compareTo(Origin.STRING) >= 0;
+    }
+
+    boolean isLoop() {
+        return value.origin == Origin.LOOP || value.origin == Origin.COLLECTION_LOOP;
+    }
+
+    /** The reference that the code gives. */
+    Object knownObject(Class<?> owner, Object self) {
+        if (value.origin != Origin.CLASS) {
+            return value.origin == Origin.THIS ? self : value.text;
+        }
+        try {
+            return Class.forName(value.text.replace('/', '.'), false, owner.getClassLoader());
+        } catch (ClassNotFoundException absent) {
+            throw new NoClassDefFoundError(value.text);
+        }
+    }
+
+    /** A float or a double is given by its bits. */
+    static Object box(char type, long number) {
+        switch (type) {
+        case 'J':
+            return number;
+        case 'D':
+            return Double.longBitsToDouble(number);
+        case 'F':
+            return Float.intBitsToFloat((int) number);
+        case 'Z':
+            return number != 0;
+        case 'C':
+            return (char) number;
+        case 'B':
+            return (byte) number;
+        case 'S':
+            return (short) number;
+        default:
+            return (int) number;
+        }
+    }
+
+    static int kindOf(char type) {
+        return TYPES.indexOf(type) < KINDS ? TYPES.indexOf(type) : INT;
+    }
+
+    @Override
+    public String toString() {
+        if (value.name != null) {
+            return "the variable '" + value.name + "'";
+        }
+        if (isLoop()) {
+            return "a for-each loop";
+        }
+        return isOnStack() ? "a value in an unfinished expression"
+                           : "the variable in slot " + place / 2 + " (javac -g would name it)";
+    }
+}

@@ -1,0 +1,50 @@
+package kilim.internal.sched;
+
+import kilim.internal.reflect.WeakTable;
+
+/**
+ * What a thread is running. Only that thread touches its seat, and one that has never run a job has none. It is no
+ * thread local, since those belong to the job.
+ */
+public final class Seat {
+    private static final WeakTable<Thread, Seat> SEATS = new WeakTable<>();
+    /** Spreads the threads' numbers, which come in runs. */
+    private static final long SPREAD = 0x9e3779b97f4a7c15L;
+
+    /** Null unless the thread is a pool's. */
+    Worker worker;
+    /** A job that no pool has given the thread, or that runs inside another; or null. */
+    private Job guest;
+
+    private Seat() {}
+
+    /** The innermost job of the calling thread, or null. */
+    public static Job runningJob() {
+        Seat seat = current();
+        return seat == null ? null : seat.guest != null || seat.worker == null ? seat.guest : seat.worker.runningJob();
+    }
+
+    /** Sets the job that the calling thread runs for someone other than its pool, and returns the one before. */
+    public static Job swapGuest(Job job) {
+        Seat seat = own();
+        Job outer = seat.guest;
+        seat.guest = job;
+        return outer;
+    }
+
+    static Seat current() {
+        Thread thread = Thread.currentThread();
+        return SEATS.find(thread, hash(thread));
+    }
+
+    static Seat own() {
+        Seat seat = current();
+        return seat != null ? seat : SEATS.add(Thread.currentThread(), hash(Thread.currentThread()), new Seat());
+    }
+
+    /** An identity hash would be slow while anyone joins the thread. */
+    @SuppressWarnings("deprecation") // its successor needs Java 19
+    private static int hash(Thread thread) {
+        return (int) (thread.getId() * SPREAD >>> Integer.SIZE);
+    }
+}

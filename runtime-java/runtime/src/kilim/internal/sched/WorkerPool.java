@@ -1,0 +1,627 @@
+package kilim.internal.sched;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import kilim.Scheduler;
+
+/**
+ * Matches {@link Worker}s to {@link Processor}s, so that no job waits while a processor is free and an idle pool uses
+ * no CPU.
+ *
+ * <p>A worker with a processor and no work is a <em>searcher</em>. Whoever queues a job wakes an idle worker as one,
+ * unless there is one already. A searcher that stops, to work or to sleep, says so first and then looks at every queue
+ * again. So one of the two always sees the other.
+ *
+ * <p>A job in a processor's slot wakes no searcher, as it will nearly always run where it is within a microsecond. For
+ * the other times one idle worker is the <em>watcher</em>: it sleeps briefly, and then searches. It stays the watcher
+ * while any slot is in use or any other processor is getting through slices.
+ *
+ * <p>There is a home worker for each processor. <em>Spare</em> workers are made while others are blocked, or are kept
+ * for pinned jobs. The {@link Backlog} limits how many can be blocked. If no thread can be had, jobs stay queued for the threads that there are, and the blocked ones keep trying.
+ *
+ * <p>The monitor guards the lists and all writes to the volatile fields. Queueing a job reads those without it.
+ * Nothing but making a thread allocates, so a full heap cannot leave a change half made.
+ */
+public final class WorkerPool {
+    private static final long STALL_CHECK_NANOS = 500_000_000;
+    /** How many times in a row a processor may pass between blocking workers while jobs are queued. */
+    private static final int HANDOFF_BUDGET = 8;
+    /** In looks a millisecond apart: how long one processor's owner must be blocked, or several be in one slice. */
+    private static final int BLOCKED_LOOKS = 20;
+    private static final int BUSY_LOOKS = 200;
+    private static final long CONTENTION_MEMORY_NANOS = 100_000_000;
+
+    final Processor[] processors;
+    /** The jobs that come from other threads. */
+    final RunQueue shared = new RunQueue();
+    final Backlog backlog = new Backlog();
+    volatile Scheduler.EventSource[] eventSources = {};
+
+    private final WorkerThreads threads;
+    private final Scheduler.Logger logger;
+    private final BooleanSupplier hasPendingTimers;
+    /** How long jobs may wait for a blocked thread, with no progress, before its wait is given up. */
+    private final long stallNanos = TimeUnit.MILLISECONDS.toNanos(Long.getLong("kilim.Scheduler.stallMillis", 5000));
+    private final Worker[] homeWorkers;
+    private final List<Processor> free;
+    /** The next to be woken is first: home workers before spares, and the warmest of them before the others. */
+    private final WorkerList idleWorkers = new WorkerList();
+    /** The idle workers that are {@linkplain Worker#reserved reserved}. */
+    private final WorkerList reservedWorkers = new WorkerList();
+    /** Workers that have a job which no other may run, while every processor is taken. */
+    private final WorkerList waiting = new WorkerList();
+    private final AtomicInteger searchers = new AtomicInteger();
+    /** How many more new jobs may be queued, or null if there is no limit. */
+    private final AtomicInteger room;
+
+    private volatile boolean hasFreeProcessor = true;
+    private volatile boolean processorWanted;
+    private volatile Worker firstUnblocked;
+    private volatile Worker watcher;
+    private volatile boolean shutdown;
+    /** Counts {@link Worker#unblocked} and {@link Worker#extra}. */
+    private int busyWithoutProcessor;
+    private int reservations;
+    private int handoffs;
+    private int slicesAtLastRetirement;
+    /** Since when jobs have had no thread, or 0. */
+    private long stalledSince;
+    private long lastExtraAt = System.nanoTime() - CONTENTION_MEMORY_NANOS;
+
+    /**
+     * Creates a pool with no threads yet.
+     *
+     * @param logger must not throw
+     * @param hasPendingTimers whether any job will go on by itself
+     * @param queueSize how many new jobs may wait for each processor, or 0 for any number
+     */
+    public WorkerPool(ThreadFactory factory, Scheduler.Logger logger, BooleanSupplier hasPendingTimers, int size, int queueSize) {
+        this.threads = new WorkerThreads(factory);
+        this.logger = logger;
+        this.hasPendingTimers = hasPendingTimers;
+        processors = new Processor[size];
+        homeWorkers = new Worker[size];
+        free = new ArrayList<>(size);
+        room = queueSize > 0 ? new AtomicInteger((int) Math.min((long) queueSize * size, Integer.MAX_VALUE)) : null;
+        for (int i = 0; i < size; i++) {
+            processors[i] = new Processor(i);
+            homeWorkers[i] = new Worker(this, processors[i]);
+            free.add(processors[i]);
+            idleWorkers.addLast(homeWorkers[i]);
+        }
+    }
+
+    /** The number of processors. */
+    public int size() {
+        return processors.length;
+    }
+
+    /** The calling thread's worker if it is one of this pool's, or else null. */
+    public Worker currentWorker() {
+        Worker worker = Worker.current();
+        return worker != null && worker.pool == this ? worker : null;
+    }
+
+    /** The thread that seems to be running a job, or null. It reads without order, which is good enough to report. */
+    public Thread threadOf(Job job) {
+        for (Processor processor : processors) {
+            Worker owner = processor.owner;
+            if (owner != null && owner.runningJob() == job) {
+                return owner.thread;
+            }
+        }
+        return null;
+    }
+
+    /** Queues a job for any worker. Only one that has never run can be refused. */
+    public void submit(Job job, boolean fresh) {
+        admit(job, fresh);
+        Worker worker = currentWorker();
+        job.wokenFromOutside = worker == null && !fresh;
+        if (fresh && worker != null && worker.runningJob() != null) {
+            job.generation = (byte) (worker.runningJob().generation + 1);
+        }
+        if (worker == null || !worker.accept(job)) {
+            shared.push(job);
+            requestSearcher();
+            while (threads.isEmpty() && shared.mayHaveJobs()) {
+                LockSupport.parkNanos(this, WorkerThreads.RETRY_NANOS); // no one else is there to try again
+                requestSearcher();
+            }
+        }
+    }
+
+    /** Queues a job for the given worker if that is one of this pool's, and otherwise for the one at an index. */
+    public void submitPinned(Job job, boolean fresh, Worker chosen, int index) {
+        admit(job, fresh);
+        Worker worker = chosen != null && chosen.pool == this ? chosen : homeWorkers[index % homeWorkers.length];
+        worker.pinned.push(job);
+        while (worker.idle && !tryWake(worker)) {
+            LockSupport.parkNanos(this, WorkerThreads.RETRY_NANOS);
+        }
+    }
+
+    /** Whether no job is queued or running. One that is blocked until something wakes it does not count. */
+    public synchronized boolean isIdle() {
+        return busyWithoutProcessor == 0 && free.size() == size() && backlog.isEmpty() && !hasQueuedJobs()
+                && !hasJobInSlot();
+    }
+
+    /** Refuses new jobs, and lets each thread end as soon as it has nothing to do. */
+    public synchronized void shutdown() {
+        shutdown = true;
+        nudgeIdleWorkers();
+    }
+
+    /** Lets idle workers sleep in a source of events. */
+    public synchronized void addEventSource(Scheduler.EventSource source) {
+        Scheduler.EventSource[] more = Arrays.copyOf(eventSources, eventSources.length + 1);
+        more[more.length - 1] = source;
+        eventSources = more;
+        nudgeIdleWorkers();
+    }
+
+    /** Undoes {@link #addEventSource}. */
+    public synchronized void removeEventSource(Scheduler.EventSource source) {
+        List<Scheduler.EventSource> rest = new ArrayList<>(Arrays.asList(eventSources));
+        rest.remove(source);
+        eventSources = rest.toArray(new Scheduler.EventSource[0]);
+    }
+
+    // For workers that run jobs
+
+    void beforeSlice(Job job) {
+        if (room != null && job.fresh) {
+            room.incrementAndGet();
+        }
+    }
+
+    /** Call it after queueing a job. */
+    void requestSearcher() {
+        if (hasFreeProcessor && searchers.get() == 0) {
+            wakeSearcher();
+        }
+    }
+
+    /**
+     * Call it after filling a slot. A watcher looks at the slots only after a sleep and a search, by when that store
+     * has long arrived. A searcher may be about to stop, so without a watcher the store needs a fence.
+     */
+    void requestWatcher(Processor filled) {
+        if (watcher == null) {
+            filled.fence();
+            requestSearcher();
+        }
+    }
+
+    /** Makes sure that the jobs which are waiting do not depend on the caller, which may be about to block. */
+    void spreadWork() {
+        if (hasFreeProcessor && searchers.get() == 0 && (hasQueuedJobs() || watcher == null && hasJobInSlot())) {
+            wakeSearcher();
+        }
+    }
+
+    /** Lets a worker search, unless half the processors already do. */
+    boolean trySearch() {
+        if (2 * searchers.get() >= size()) {
+            return false;
+        }
+        searchers.incrementAndGet();
+        return true;
+    }
+
+    void foundWork() {
+        searchers.decrementAndGet();
+        spreadWork();
+    }
+
+    /** A worker that could be waiting for events should be. */
+    boolean shouldSpin() {
+        return eventSources.length == 0;
+    }
+
+    boolean isProcessorWanted() {
+        return processorWanted;
+    }
+
+    boolean isWatcher(Worker worker) {
+        return watcher == worker;
+    }
+
+    boolean isShutdown() {
+        return shutdown;
+    }
+
+    void report(Object source, Throwable failure) {
+        logger.log(source, failure);
+    }
+
+    /** Makes a worker idle. It may have been granted a processor again by the time this returns. */
+    synchronized void retire(Worker worker, Processor processor) {
+        worker.idle = true;
+        if (worker.spare) {
+            listOf(worker).addLast(worker);
+        } else {
+            listOf(worker).addFirst(worker);
+        }
+        stalledSince = 0;
+        if (processor == null) {
+            endExtra(worker);
+        } else {
+            release(processor);
+        }
+        if (worker.searching) {
+            worker.searching = false;
+            searchers.decrementAndGet();
+        }
+        if (worker.pinned.mayHaveJobs()) {
+            wake(worker);
+        } else if (watcher == null && !worker.reserved && hasFreeProcessor && free.size() < size() && othersAreBusy(processor)) {
+            watcher = worker;
+        }
+        spreadWork();
+        notifyIfAllFree();
+    }
+
+    /** The watcher's sleep is over: it searches if a processor is free. If none is, the next one brings a look. */
+    synchronized void endWatch(Worker worker) {
+        if (watcher == worker) {
+            watcher = null;
+            if (hasFreeProcessor) {
+                wakeAsSearcher(worker);
+            }
+        }
+    }
+
+    /** Gives an idle worker a processor, if one is free. */
+    synchronized void offerProcessor(Worker worker) {
+        if (worker.idle && hasFreeProcessor) {
+            wake(worker);
+        }
+    }
+
+    /** Lets the thread of an idle worker end. A home worker gets a new one when it is needed. */
+    synchronized boolean tryExit(Worker worker) {
+        if (!worker.idle || watcher == worker) {
+            return false;
+        }
+        threads.ended(worker);
+        listOf(worker).remove(worker);
+        updateReservation(worker, false);
+        if (!worker.spare) {
+            idleWorkers.addFirst(worker);
+        }
+        return true;
+    }
+
+    /** Keeps a worker's thread for its pinned jobs, within the limit on threads, or ends that. Says whether it is. */
+    synchronized boolean updateReservation(Worker worker, boolean hasPins) {
+        boolean reserved = hasPins && (worker.reserved || reservations < backlog.limit);
+        reservations += Boolean.compare(reserved, worker.reserved);
+        worker.reserved = reserved;
+        return reserved;
+    }
+
+    /** Moves the first jobs of a batch to the backlog. */
+    synchronized void defer(Object[] batch, int count) {
+        for (int i = 0; i < count; i++) {
+            backlog.add((Job) batch[i]);
+            batch[i] = null;
+        }
+    }
+
+    synchronized Job takeDeferred() {
+        Job job = backlog.take();
+        spreadWork();
+        return job;
+    }
+
+    // For workers whose job blocks
+
+    /** Takes the processor, if any, of a worker that is about to block. */
+    synchronized void block(Worker worker, Processor processor) {
+        worker.pinnedWaitSince = 0;
+        worker.heldRank = backlog.hold(worker.runningJob());
+        if (processor == null) {
+            endExtra(worker);
+        } else {
+            boolean hasJobs = processor.hasNext() || processor.mayHaveJobs();
+            boolean queuesTurn = waiting.first == null || ++handoffs % HANDOFF_BUDGET == 0;
+            Worker heir = queuesTurn && (hasJobs || waiting.first != null && hasQueuedJobs()) ? findIdleWorker() : null;
+            if (heir == null) {
+                release(processor);
+            } else {
+                free.add(processor);
+                heir.lastProcessor = processor;
+                wakeAsSearcher(heir);
+            }
+        }
+        spreadWork();
+        notifyIfAllFree();
+    }
+
+    synchronized void markUnblocked(Worker worker) {
+        worker.unblocked = true;
+        busyWithoutProcessor++;
+    }
+
+    /** Gives a worker that was blocked a processor, now or when one is free. */
+    synchronized void unblock(Worker worker) {
+        grantOrQueue(worker);
+    }
+
+    /** A worker that was blocked goes on with its job, which may have given up its wait. */
+    synchronized void goOn(Worker worker, boolean stalled) {
+        stalledSince = stalled ? stalledSince : 0;
+        backlog.letGo(worker.heldRank, !stalled);
+        spreadWork();
+    }
+
+    /** Whether it is the one waiting worker that watches the processors' owners. It is unparked on becoming so. */
+    boolean isFirstUnblocked(Worker worker) {
+        return firstUnblocked == worker;
+    }
+
+    boolean areOwnersBlocked() {
+        for (Processor processor : processors) {
+            Thread owner = processor.owner == null ? null : processor.owner.thread;
+            if (owner == null || owner.getState() == Thread.State.RUNNABLE) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /**
+     * Lets a waiting worker go on without a processor, if it has looked long enough. A pool with one processor is
+     * expected to run one job at a time, so it is slow to allow this, and never does while that job is computing.
+     */
+    synchronized boolean tryRunAsExtra(Worker worker, int looks, int blockedLooks) {
+        long now = System.nanoTime();
+        boolean eager = size() > 1 || now - lastExtraAt < CONTENTION_MEMORY_NANOS;
+        if (worker.granted != null
+                || blockedLooks < (eager ? 2 : BLOCKED_LOOKS) && (size() == 1 || looks < BUSY_LOOKS)) {
+            return false;
+        }
+        lastExtraAt = now;
+        stopWaiting(worker);
+        worker.unblocked = false;
+        worker.extra = true;
+        return true;
+    }
+
+    long stallCheckNanos() {
+        return threads.refusal() != null ? WorkerThreads.RETRY_NANOS
+                                         : Math.max(WorkerThreads.RETRY_NANOS, Math.min(stallNanos, STALL_CHECK_NANOS));
+    }
+
+    /** Tries again to find a thread for the queued jobs, and says if some have waited too long for a blocked one. */
+    synchronized String findStall(Worker blocked) {
+        spreadWork();
+        long now = System.nanoTime() | 1;
+        if (blocked.pinned.mayHaveJobs()) {
+            blocked.pinnedWaitSince = blocked.pinnedWaitSince == 0 ? now : blocked.pinnedWaitSince;
+            if (now - blocked.pinnedWaitSince >= stallNanos) {
+                return "another task is pinned to that thread and cannot run";
+            }
+        }
+        if (backlog.stalledNanos() >= stallNanos && !hasPendingTimers.getAsBoolean()) {
+            return "other tasks cannot run, as " + backlog.limit
+                    + " threads (kilim.Scheduler.maxSpareThreads) are held and none has been let go of";
+        }
+        if (threads.refusal() == null || free.size() < size() || !hasQueuedJobs() && !hasJobInSlot()) {
+            return null;
+        }
+        stalledSince = stalledSince == 0 ? now : stalledSince;
+        if (now - stalledSince < stallNanos) {
+            return null;
+        }
+        return "other tasks cannot run, as no spare thread can be started: " + threads.refusal();
+    }
+
+    private void admit(Job job, boolean fresh) {
+        job.fresh = fresh;
+        if (!fresh) {
+            return;
+        }
+        if (shutdown) {
+            throw new RejectedExecutionException("the scheduler has been shut down");
+        }
+        if (threads.isEmpty()) {
+            requireThread();
+        }
+        if (room != null && !takeRoom()) {
+            throw new RejectedExecutionException("the scheduler's queue of new tasks is full");
+        }
+    }
+
+    private boolean takeRoom() {
+        for (int left = room.get(); left > 0; left = room.get()) {
+            if (room.compareAndSet(left, left - 1)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private synchronized void requireThread() {
+        if (threads.isEmpty() && !tryStart(idleWorkers.first)) {
+            throw new RejectedExecutionException("the scheduler cannot start a thread", threads.refusal());
+        }
+    }
+
+    private synchronized boolean tryWake(Worker worker) {
+        if (worker.idle) {
+            if (worker.thread == null && !tryStart(worker)) {
+                return false;
+            }
+            wake(worker);
+        }
+        return true;
+    }
+
+    private synchronized void wakeSearcher() {
+        if (hasFreeProcessor && searchers.get() == 0) {
+            Worker worker = findIdleWorker();
+            if (worker != null) {
+                wakeAsSearcher(worker);
+            }
+        }
+    }
+
+    /** Returns an idle worker that has a thread, or null if there is none and none can be made. */
+    private Worker findIdleWorker() {
+        Worker worker = idleWorkers.first;
+        if (worker != null && worker.thread != null) {
+            return worker;
+        }
+        if (threads.mayStart() && tryStart(worker)) {
+            return idleWorkers.first;
+        }
+        while (worker != null && worker.thread == null) {
+            worker = worker.next;
+        }
+        return worker;
+    }
+
+    /** Starts the thread of an idle home worker, or given null, of a new spare. It sleeps until it is woken. */
+    private boolean tryStart(Worker home) {
+        Worker worker = threads.start(this, home);
+        if (worker == null) {
+            return false;
+        }
+        stalledSince = 0;
+        if (home == null) {
+            idleWorkers.addLast(worker);
+        }
+        return true;
+    }
+
+    /** Needs a free processor. */
+    private void wakeAsSearcher(Worker worker) {
+        worker.searching = true;
+        searchers.incrementAndGet();
+        wake(worker);
+    }
+
+    private void wake(Worker worker) {
+        worker.idle = false;
+        listOf(worker).remove(worker);
+        if (watcher == worker) {
+            watcher = null;
+        }
+        grantOrQueue(worker);
+    }
+
+    private WorkerList listOf(Worker idle) {
+        return idle.reserved ? reservedWorkers : idleWorkers;
+    }
+
+    private void grantOrQueue(Worker worker) {
+        if (free.isEmpty()) {
+            waiting.addLast(worker);
+            processorWanted = true;
+            if (firstUnblocked == null && worker.unblocked) {
+                firstUnblocked = worker;
+            }
+            return;
+        }
+        int preferred = free.lastIndexOf(worker.lastProcessor);
+        Processor processor = free.remove(preferred >= 0 ? preferred : free.size() - 1);
+        hasFreeProcessor = !free.isEmpty();
+        grant(worker, processor);
+    }
+
+    private void release(Processor processor) {
+        Worker heir = waiting.first;
+        if (heir == null) {
+            free.add(processor);
+            hasFreeProcessor = true;
+        } else {
+            stopWaiting(heir);
+            grant(heir, processor);
+        }
+    }
+
+    private void stopWaiting(Worker worker) {
+        if (firstUnblocked == worker) {
+            Worker next = worker.next;
+            while (next != null && !next.unblocked) {
+                next = next.next;
+            }
+            firstUnblocked = next;
+            if (next != null) {
+                LockSupport.unpark(next.thread);
+            }
+        }
+        waiting.remove(worker);
+        processorWanted = waiting.first != null;
+    }
+
+    private void grant(Worker worker, Processor processor) {
+        if (worker.unblocked) {
+            worker.unblocked = false;
+            busyWithoutProcessor--;
+        }
+        processor.owner = worker;
+        worker.granted = processor;
+        worker.rouse();
+    }
+
+    private void endExtra(Worker worker) {
+        if (worker.extra) {
+            worker.extra = false;
+            busyWithoutProcessor--;
+        }
+    }
+
+    /** Wakes those who wait on this monitor for the pool to be idle. */
+    private void notifyIfAllFree() {
+        if (free.size() == size()) {
+            notifyAll();
+        }
+    }
+
+    /** Makes the idle workers choose again how to sleep. */
+    private void nudgeIdleWorkers() {
+        for (Worker worker = idleWorkers.first; worker != null; worker = worker.next) {
+            worker.rouse();
+        }
+    }
+
+    private boolean hasQueuedJobs() {
+        for (Processor processor : processors) {
+            if (processor.mayHaveJobs()) {
+                return true;
+            }
+        }
+        return shared.mayHaveJobs() || backlog.ready;
+    }
+
+    private boolean hasJobInSlot() {
+        for (Processor processor : processors) {
+            if (processor.hasNext()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Whether a slot is in use, or another processor has begun a slice since a worker last retired. */
+    private boolean othersAreBusy(Processor own) {
+        int slices = 0;
+        for (Processor processor : processors) {
+            slices += processor == own ? 0 : processor.slices();
+        }
+        boolean changed = slices != slicesAtLastRetirement;
+        slicesAtLastRetirement = slices;
+        return hasJobInSlot() || changed && shouldSpin();
+    }
+}

@@ -1,0 +1,230 @@
+package kilim.internal.wait;
+
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import kilim.Event;
+import kilim.EventPublisher;
+import kilim.EventSubscriber;
+import kilim.Fiber;
+import kilim.Pausable;
+import kilim.internal.frames.Bodies;
+import kilim.internal.frames.Fibers;
+import kilim.internal.sched.StackRoom;
+
+/**
+ * One call of {@link Task#withTimeout}. When its time is up it cancels the current or next wait of the strand that it
+ * covers. The monitor of that strand's extras guards the fields, so a deadline can leave no cancellation behind.
+ *
+ * <p>It covers a strand while the frames of its body are that strand's. So one in a generator is taken off at each
+ * element, and is put on whoever asks for the next. Its time runs on meanwhile.
+ */
+public final class Deadline extends Timeout implements EventSubscriber, Fibers.Binding {
+    private final Pausable.Spawn<?> body;
+    /** The generator's fiber that it is bound to, and the deadline that was bound before; or null. */
+    private final Fiber generator;
+    private final Fibers.Binding outerBinding;
+    private volatile Strand strand;
+    private Deadline outer;
+    private boolean covering;
+    /** By the strand's clock, while it covers no one. */
+    private long due;
+    private volatile boolean passed;
+    /** Whether the body has been thrown a cancellation for this deadline. */
+    private boolean delivered;
+    /** Whether it has been thrown one that is meant to go further: for a request, or for a deadline outside. */
+    private boolean overtaken;
+    /** Whether its call's frame is off the stack. If so while the strand runs, an error has skipped its closing. */
+    private boolean offStack;
+
+    private Deadline(Strand strand, Pausable.Spawn<?> body, Fiber fiber) {
+        super(strand);
+        this.strand = strand;
+        this.body = body;
+        es = this;
+        generator = Fibers.driverOf(fiber) == Fibers.GENERATOR ? fiber : null;
+        outerBinding = Fibers.bindingOf(fiber);
+        strand.ownExtras();
+    }
+
+    /** What {@link Task#withTimeout} does. */
+    @SuppressWarnings("unchecked")
+    public static <T> T run(long millis, Pausable.Spawn<T> body) throws Pausable, Exception {
+        Deadline deadline = create(body);
+        try {
+            deadline.open(Math.min(TimeUnit.MILLISECONDS.toNanos(millis), Waits.ALMOST_FOREVER));
+            return (T) deadline.runBody();
+        } catch (CancellationException cancellation) {
+            if (!deadline.passed || deadline.overtaken) {
+                throw cancellation;
+            }
+            TimeoutException timeout = new TimeoutException("timed out after " + millis + " ms");
+            timeout.initCause(cancellation);
+            throw timeout;
+        } finally {
+            deadline.offStack = true;
+            deadline.close();
+        }
+    }
+
+    /** Closes the deadlines whose frames were lost to an error in saving or rewinding. The strand itself calls it. */
+    static void closeAbandoned(Extras extras) {
+        while (extras.deadline != null && extras.deadline.offStack) {
+            extras.deadline.close();
+        }
+    }
+
+    /** Whether the strand is in a body whose time is up, and which has not been told or is still computing. */
+    static boolean hasPassed(Strand strand) {
+        Deadline deadline = strand.extras == null ? null : strand.extras.deadline;
+        while (deadline != null && !deadline.passed) {
+            deadline = deadline.outer;
+        }
+        return deadline != null;
+    }
+
+    /** The strand is about to be thrown a cancellation, which stands for all the deadlines that have passed. */
+    static void noteCancellation(Strand strand, boolean requested) {
+        Extras extras = strand.extras;
+        if (extras == null) {
+            return;
+        }
+        synchronized (extras) {
+            Phases.change(strand, Phases.DEADLINE_PENDING, 0);
+            Deadline outermost = null;
+            for (Deadline each = extras.deadline; each != null; each = each.outer) {
+                if (each.passed && !each.delivered) {
+                    each.delivered = true;
+                    outermost = each;
+                }
+            }
+            if (requested || outermost != null) {
+                for (Deadline each = extras.deadline; each != (requested ? null : outermost); each = each.outer) {
+                    each.overtaken = true;
+                }
+            }
+        }
+    }
+
+    @Override
+    public void onEvent(EventPublisher publisher, Event event) {
+        Strand covered = strand;
+        boolean woken;
+        synchronized (covered.extras) {
+            if (!covering || covered != strand || delivered) {
+                return;
+            }
+            passed = true;
+            woken = Phases.signal(covered, Phases.DEADLINE_PENDING);
+        }
+        if (woken) {
+            Slices.requeue(covered);
+        }
+    }
+
+    @Override
+    public void resume() {
+        StackRoom.require();
+        if (outerBinding != null) {
+            outerBinding.resume();
+        }
+        Strand next = Strands.current();
+        next.ownExtras();
+        long left = passed ? 0 : due - readClock();
+        strand = next;
+        cover(left);
+    }
+
+    @Override
+    public void suspend() {
+        due = getDeadline();
+        uncover();
+        if (outerBinding != null) {
+            outerBinding.suspend();
+        }
+    }
+
+    @Override
+    Strand strand() {
+        return strand;
+    }
+
+    void close() {
+        uncover();
+        if (generator != null) {
+            Fibers.bind(generator, outerBinding);
+        }
+    }
+
+    private static Deadline create(Pausable.Spawn<?> body) throws Pausable {
+        return create(body, Strands.plainFiber());
+    }
+
+    private static Deadline create(Pausable.Spawn<?> body, Fiber fiber) {
+        Strand strand = Strands.require("Task.withTimeout", fiber);
+        Waits.begin(strand);
+        Cancellation.throwIfPending(strand);
+        return new Deadline(strand, body, fiber);
+    }
+
+    private Object runBody() throws Pausable, Exception {
+        return runBody(Strands.plainFiber());
+    }
+
+    private Object runBody(Fiber fiber) throws Exception {
+        if (Fibers.isProbe(fiber)) {
+            return Bodies.execute(body, fiber);
+        }
+        offStack = false;
+        Object result = Bodies.execute(body, fiber);
+        offStack = Fibers.inTransit(fiber) && !Fibers.isEnteringSegment(fiber);
+        return result;
+    }
+
+    private void open(long nanos) {
+        if (generator != null) {
+            Fibers.bind(generator, this);
+        }
+        cover(nanos);
+    }
+
+    private void cover(long nanos) {
+        Extras extras = strand.extras;
+        synchronized (extras) {
+            outer = extras.deadline;
+            extras.deadline = this;
+            covering = true;
+        }
+        if (nanos > 0) {
+            arm(nanos);
+        } else {
+            onEvent(null, null);
+        }
+    }
+
+    /** Also closes any within it that an error in the runtime has left open. */
+    private void uncover() {
+        StackRoom.requireToRelease();
+        Extras extras = strand.extras;
+        while (covering && extras.deadline != this) {
+            extras.deadline.close();
+        }
+        cancel();
+        synchronized (extras) {
+            if (!covering) {
+                return;
+            }
+            covering = false;
+            extras.deadline = outer;
+            if (passed && !delivered) {
+                Deadline pending = outer;
+                while (pending != null && (!pending.passed || pending.delivered)) {
+                    pending = pending.outer;
+                }
+                if (pending == null) {
+                    Phases.change(strand, Phases.DEADLINE_PENDING, 0);
+                }
+            }
+        }
+    }
+}

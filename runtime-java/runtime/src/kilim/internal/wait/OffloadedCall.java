@@ -1,0 +1,151 @@
+package kilim.internal.wait;
+
+import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.Executor;
+import kilim.Pausable;
+import kilim.internal.reflect.Failures;
+
+/**
+ * One call of {@link Task#callBlocking}, which runs on another thread while its strand waits. The strand never goes on
+ * before the call has returned or is sure not to start. The monitor guards the fields until the call is over.
+ *
+ * @param <T> the result's type
+ */
+public final class OffloadedCall<T> extends Wait implements Runnable {
+    private final Executor chosen;
+    private final Context context = Context.captureForCall();
+    private Waiter waiter;
+    /** Null once it has started or been withdrawn. */
+    private Callable<T> call;
+    private boolean submitted;
+    /** What the strand is to throw once the call is over, or null. */
+    private Throwable kill;
+    private Thread thread;
+    /** Whether it was withdrawn or interrupted. */
+    private boolean stopped;
+    private boolean over;
+    private boolean returned;
+    private T value;
+    private Throwable failure;
+
+    private OffloadedCall(Executor chosen, Callable<T> call) {
+        this.chosen = chosen;
+        this.call = call;
+    }
+
+    /**
+     * Returns the call's value, even if the strand has been cancelled meanwhile.
+     *
+     * @param chosen null for the scheduler's own
+     * @param wrap whether a checked failure is wrapped
+     */
+    public static <T> T call(Executor chosen, Callable<T> call, boolean wrap) throws Pausable {
+        OffloadedCall<T> job = new OffloadedCall<>(chosen, call);
+        Waits.awaitQuietly(job, Waits.ALMOST_FOREVER);
+        return job.outcome(wrap);
+    }
+
+    @Override
+    public void run() {
+        Callable<T> started = start();
+        if (started == null) {
+            return;
+        }
+        try {
+            value = context.call(started, waiter.strand());
+            returned = true;
+        } catch (Throwable thrown) {
+            failure = thrown;
+        }
+        synchronized (this) {
+            thread = null;
+            over = true;
+        }
+        if (stopped) {
+            Thread.interrupted(); // it is not for the executor's next job
+        }
+        waiter.wake();
+    }
+
+    @Override
+    protected Object enter(Waiter caller, Object item) {
+        Cancellation.throwIfPending(caller.strand());
+        caller.strand().checkKill();
+        waiter = caller;
+        return null;
+    }
+
+    /** The first look starts the call, since nothing can fail after that. */
+    @Override
+    protected boolean isOver(Waiter caller) {
+        Strand strand = caller.strand();
+        try {
+            if (!submitted) {
+                submitted = true;
+                Strand.host.executorOf(strand, chosen).execute(this);
+            } else if (kill == null) {
+                strand.checkKill();
+            }
+        } catch (Throwable thrown) {
+            kill = thrown; // an executor that fails may have queued the call all the same
+        }
+        return isOver(kill != null || Cancellation.isPending(strand));
+    }
+
+    @Override
+    protected Object leave(Waiter caller) {
+        return DONE;
+    }
+
+    @Override
+    protected boolean needsTasks() {
+        return false;
+    }
+
+    @Override
+    public String toString() {
+        return "a blocking call";
+    }
+
+    private synchronized Callable<T> start() {
+        Callable<T> started = call;
+        call = null;
+        thread = started == null ? thread : Thread.currentThread();
+        return started;
+    }
+
+    private synchronized boolean isOver(boolean stop) {
+        if (stop && !over && !stopped) {
+            stopped = true;
+            call = null;
+            if (thread == null) {
+                over = true;
+            } else {
+                thread.interrupt();
+            }
+        }
+        return over;
+    }
+
+    /** A value, or a failure that came first, leaves the cancellation for the strand's next wait. */
+    private T outcome(boolean wrap) {
+        if (kill != null) {
+            throw Failures.rethrow(kill);
+        }
+        if (returned) {
+            return value;
+        }
+        if (stopped) {
+            try {
+                Cancellation.throwIfPending(waiter.strand());
+            } catch (CancellationException cancellation) {
+                if (failure != null) {
+                    cancellation.addSuppressed(failure);
+                }
+                throw cancellation;
+            }
+        }
+        throw wrap ? Failures.fromElsewhere(failure) : Failures.rethrow(Failures.withTaskFrames(failure));
+    }
+}

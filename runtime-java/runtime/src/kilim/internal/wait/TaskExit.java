@@ -1,0 +1,38 @@
+package kilim.internal.wait;
+
+import kilim.Fiber;
+import kilim.KilimException;
+
+/** Unwinds a task that has called {@link Task#exit}. As an error it passes {@code catch (Exception e)}. */
+public final class TaskExit extends Error {
+    private static final long serialVersionUID = 1L;
+    private static final int MAX_WRAPPINGS = 16;
+
+    private final transient Strand task;
+
+    private TaskExit(Strand task) {
+        super("the task is exiting: let this error pass", null, true, false);
+        this.task = task;
+    }
+
+    /** Returns what the calling task is to throw. */
+    public static TaskExit of(String operation, Fiber fiber) {
+        Strand strand = Strands.require(operation, fiber);
+        if (strand instanceof StandIn) {
+            throw new KilimException(operation + " needs a task, and this code was called outside any. Just return.");
+        }
+        return new TaskExit(strand);
+    }
+
+    /** Returns the task's exit if that is what was thrown, even wrapped by reflection or a framework; or null. */
+    public static TaskExit find(Throwable thrown, Strand task) {
+        Throwable cause = thrown;
+        for (int i = 0; cause != null && i < MAX_WRAPPINGS; i++) {
+            if (cause instanceof TaskExit && ((TaskExit) cause).task == task) {
+                return (TaskExit) cause;
+            }
+            cause = cause.getCause();
+        }
+        return null;
+    }
+}
