@@ -140,6 +140,16 @@ gradle() {
     JAVA_OPTS=$QUICK_JVM "$GRADLE" --console=plain -PweftRepository="$PUBLISHED" "$@"
 }
 
+# A daemon answers --stop before it ends, and meanwhile cleans the caches in its home. Its log is named after its id.
 clean_up() {
-    [ ! -d "$WORK/gradle/daemon" ] || gradle --quiet --stop
+    [ -d "$WORK/gradle/daemon" ] || return 0
+    gradle --quiet --stop
+    for log in "$WORK"/gradle/daemon/*/daemon-*.out.log; do
+        daemon=$(basename "${log##*/daemon-}" .out.log)
+        tenths=0
+        while grep -qs GradleDaemon "/proc/$daemon/cmdline"; do
+            [ $((tenths += 1)) -le 600 ] || fail "Gradle's daemon $daemon has not stopped after a minute"
+            sleep 0.1
+        done
+    done
 }
