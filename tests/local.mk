@@ -1,12 +1,13 @@
 # Tests are found by name, so adding one is adding a file. 'make check ONLY=REGEX' runs those whose path matches.
 #
 #   tests/unit/NAME.c             a CUnit suite (see unit.h)
-#   tests/runtime/.../*Test.java  a JUnit 4 class, woven before it runs
+#   tests/runtime/.../*Test.java  a JUnit 4 class, woven before it runs. It runs again as PATH@8 and PATH@25, on those JDKs
 #   tests/AREA/NAME.test          a shell script (see lib.sh)
 
 ONLY = .
+junit_tests := $(call files_under,tests/runtime,*Test.java)
 found_tests := $(filter-out %/unit/main.c,$(wildcard $(srcdir)/tests/unit/*.c)) \
-	$(call files_under,tests/runtime,*Test.java) $(call files_under,tests,*.test)
+	$(junit_tests) $(junit_tests:=@8) $(junit_tests:=@25) $(call files_under,tests,*.test)
 chosen_tests := $(shell printf '%s\n' $(patsubst $(srcdir)/%,%,$(found_tests)) | grep -E -e '$(ONLY)')
 chosen_suites = $(patsubst %.c,%.suite,$(filter %.c,$(chosen_tests)))
 
@@ -63,7 +64,7 @@ check-compact:
 
 # check-only leaves out the rest of the build, for a quick turn on one suite.
 .PHONY: check-only
-check-only: $(chosen_suites) $(if $(filter %.java,$(chosen_tests)),tests/work/runtime.stamp) \
+check-only: $(chosen_suites) $(if $(filter tests/runtime/%,$(chosen_tests)),tests/work/runtime.stamp) \
 		$(if $(filter $(harness_users),$(chosen_tests)),weft-runtime.jar tests/work/harness.stamp)
 	@$(TEST_ENVIRONMENT) $(srcdir)/tests/run $(chosen_tests)
 

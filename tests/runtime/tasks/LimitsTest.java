@@ -139,6 +139,8 @@ public class LimitsTest extends TaskTestBase {
         for (int i = 0; i < burst; i++) {
             mailbox.getnb();
         }
+        // If C2 has compiled the loop, JDK 8 needs a second collection to free the array.
+        System.gc();
         assertTrue(liveBytes() - before < burst);
         assertEquals(0, mailbox.size());
     }
