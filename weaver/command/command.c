@@ -2,6 +2,7 @@
 
 #include "weaver/command/explain.h"
 #include "weaver/command/passes.h"
+#include "weaver/command/properties.h"
 #include "weaver/command/results.h"
 
 struct call {
@@ -54,6 +55,8 @@ static void answer_call(struct job *job, void *context)
     struct run *run = call->run;
     call->failure = EXIT_WRONG_CALL;
     run->options = options_parse(job, call->count, call->arguments);
+    if (run->options.report)
+        run->console.out = run->console.err;
     if (run->options.action == ACTION_HELP || run->options.action == ACTION_VERSION) {
         fputs(run->options.action == ACTION_HELP ? options_help : "weft " PACKAGE_VERSION "\n", run->console.out);
         return;
@@ -100,6 +103,8 @@ enum exit_status command_run(int count, char **arguments, FILE *out, FILE *err)
     if (is_wrong_call)
         console_report(&run.console,
                        &(struct diagnostic){.severity = SEVERITY_HELP, .message = "'weft --help' lists the options"});
+    if (run.options.report)
+        properties_print(out, &run);
     if (fflush(out) != 0 || ferror(out))
         console_report(&run.console, &(struct diagnostic){.message = "cannot write to the standard output"});
     enum exit_status status = run.console.error_count > 0 ? EXIT_ERRORS : EXIT_DONE;

@@ -84,6 +84,7 @@ static void put_diagnostic(struct console *console, const struct diagnostic *dia
     put_escaped(err, diagnostic->message);
     fputc('\n', err);
     console->error_count += diagnostic->severity == SEVERITY_ERROR;
+    console->warning_count += diagnostic->severity == SEVERITY_WARNING;
 }
 
 /* Without the memory to remember a hash, the diagnostic is only printed again. */

@@ -13,7 +13,7 @@ struct console {
     bool has_colour, has_progress;
     bool progress_is_shown;
     double next_progress; /* in seconds on the monotonic clock */
-    unsigned error_count;
+    unsigned error_count, warning_count;
     struct printed *printed;
 };
 

@@ -45,6 +45,8 @@ libweft_command_la_SOURCES = \
 	weaver/command/parallel.h \
 	weaver/command/passes.c \
 	weaver/command/passes.h \
+	weaver/command/properties.c \
+	weaver/command/properties.h \
 	weaver/command/reports.c \
 	weaver/command/reports.h \
 	weaver/command/results.c \

@@ -31,6 +31,7 @@ const char options_help[] = "Usage: weft [OPTION]... -d FOLDER INPUT...\n"
                             "  -j COUNT                use COUNT threads (default: up to one for each core)\n"
                             "  -q                      print no summary\n"
                             "  -v                      list each woven class\n"
+                            "  --report                print the result as Java properties, for a build tool\n"
                             "  -h, --help              print this help\n"
                             "  --version               print the version\n"
                             "  @FILE                   read arguments from FILE, quoted as for javac\n"
@@ -44,6 +45,7 @@ enum {
     OPTION_CHECK,
     OPTION_EXPLAIN,
     OPTION_FORMAT,
+    OPTION_REPORT,
     OPTION_STATE_CLASSES,
     OPTION_UNWOVEN,
     OPTION_UNWOVEN_OK,
@@ -58,6 +60,7 @@ static const struct option long_options[] = {
     {"check", no_argument, NULL, OPTION_CHECK},
     {"explain", required_argument, NULL, OPTION_EXPLAIN},
     {"format", required_argument, NULL, OPTION_FORMAT},
+    {"report", no_argument, NULL, OPTION_REPORT},
     {"state-classes", required_argument, NULL, OPTION_STATE_CLASSES},
     {"unwoven", required_argument, NULL, OPTION_UNWOVEN},
     {"unwoven-ok", required_argument, NULL, OPTION_UNWOVEN_OK},
@@ -157,6 +160,7 @@ static void take_option(struct job *job, struct options *options, int option, co
         options->verbose |= option == 'v';
         options->force |= option == 'f';
         options->inputs_off_path |= option == 'c';
+        options->report |= option == OPTION_REPORT;
     }
 }
 
@@ -199,7 +203,7 @@ struct options options_parse(struct job *job, int count, char **arguments)
         if (option == -1)
             break;
         if (option == 'h' || option == OPTION_VERSION)
-            return (struct options){.action = option == 'h' ? ACTION_HELP : ACTION_VERSION};
+            return (struct options){.action = option == 'h' ? ACTION_HELP : ACTION_VERSION, .report = options.report};
         if (option == '?' || option == ':')
             job_fail(job, option == '?' ? "unknown option '%s'" : "option '%s' needs a value", all.items[at]);
         take_option(job, &options, option, optarg ? optarg : "");

@@ -19,7 +19,7 @@ struct options {
     argument_list inputs, exclusions, shapes;
     argument_list unwoven_allowed; /* --unwoven-ok */
     unsigned thread_count;         /* 0 to choose by the machine and the work */
-    bool quiet, verbose, force, inputs_off_path;
+    bool quiet, verbose, force, inputs_off_path, report;
 };
 
 extern const char options_help[];

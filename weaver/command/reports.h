@@ -5,7 +5,7 @@
 #include "weaver/command/run.h"
 
 /* Prints and drops each outcome's diagnostics, in the inputs' order. An error that many classes have, as when a jar is
- * missing, is printed once with their number, unless the run is verbose. May unwind. */
+ * missing, is printed once with their number, unless the run is verbose. Adds to its unwoven paths. May unwind. */
 void reports_print(struct job *job, struct run *run);
 
 #endif

@@ -176,36 +176,34 @@ static void describe_changes(struct job *job, const struct run *run, struct buff
 
 void results_summarise(struct job *job, struct run *run)
 {
-    size_t woven_count = 0;
-    size_t method_count = 0;
-    size_t site_count = 0;
-    size_t converted_count = 0;
+    struct totals *totals = ARENA_NEW(&job->lasting_arena, struct totals, 1);
     for (size_t i = 0; i < run->inputs.classes.count; i++) {
         const struct outcome *outcome = &run->outcomes[i];
         if (!outcome->is_woven)
             continue;
-        woven_count++;
-        converted_count += outcome->was_converted;
-        method_count += outcome->method_count;
-        site_count += outcome->site_count;
+        totals->woven_count++;
+        totals->converted_count += outcome->was_converted;
+        totals->method_count += outcome->method_count;
+        totals->site_count += outcome->site_count;
         if (run->options.verbose)
             console_print(&run->console,
                           arena_format(&job->class_arena, "%s: %s", run->inputs.classes.items[i].destination,
                                        describe_work(job, outcome->method_count, outcome->site_count)));
     }
-    if (run->options.quiet)
+    run->totals = totals;
+    if (run->options.quiet || run->options.report)
         return;
     struct buffer line = {.arena = &job->class_arena};
     if (run->options.action == ACTION_STATE_CLASSES)
         buffer_format(&line, "weft: generated %s", counted(job, run->workers[0].states.count, "state class"));
     else
         buffer_format(&line, "weft: %s %zu of %s (%s)", run->staging.folder ? "wove" : "no errors; would weave",
-                      woven_count, counted(job, run->inputs.classes.count, "class"),
-                      describe_work(job, method_count, site_count));
+                      totals->woven_count, counted(job, run->inputs.classes.count, "class"),
+                      describe_work(job, totals->method_count, totals->site_count));
     buffer_format(&line, " for %s runtime", run->lookup.runtime == RUNTIME_KILIM ? "Kilim's" : "Weft's");
-    if (converted_count > 0)
+    if (totals->converted_count > 0)
         buffer_format(&line, "; %s %s from Kilim", run->staging.folder ? "converted" : "would convert",
-                      counted(job, converted_count, "class"));
+                      counted(job, totals->converted_count, "class"));
     if (run->staging.folder)
         describe_changes(job, run, &line);
     console_print(&run->console, buffer_text(&line));

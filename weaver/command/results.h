@@ -7,7 +7,7 @@
 /* Stages the jars or the state classes, and commits all that is staged. */
 void results_write(struct job *job, struct run *run);
 
-/* Prints the summary line, and with -v the woven classes. */
+/* Fills in the totals. Prints the summary line, unless --report replaces it, and with -v the woven classes. */
 void results_summarise(struct job *job, struct run *run);
 
 #endif

@@ -37,6 +37,11 @@ struct outcome {
     struct jar_edit *edit; /* for -o */
 };
 
+/* The sums over the outcomes of the woven classes. */
+struct totals {
+    size_t woven_count, converted_count, method_count, site_count;
+};
+
 struct run {
     struct job job;
     struct console console;
@@ -49,8 +54,10 @@ struct run {
     struct jar_target jar_target;
     struct worker *workers;
     unsigned worker_count;
-    struct outcome *outcomes; /* one for each input class */
-    atomic_bool has_failed;   /* so there is no point in staging more */
+    struct outcome *outcomes;    /* one for each input class */
+    atomic_bool has_failed;      /* so there is no point in staging more */
+    const struct totals *totals; /* null until the run has succeeded */
+    file_list unwoven_paths;     /* where the diagnostics say that pausable code is not woven, without repeats */
 };
 
 /* Prints the main job's diagnostics, and drops them with its class arena. */

@@ -3,6 +3,7 @@ package weft.gradle;
 import org.gradle.api.GradleException;
 import org.gradle.api.logging.LogLevel;
 import org.gradle.api.logging.Logger;
+import weft.tools.BuildReport;
 import weft.tools.BuildStep;
 
 /** Starts a run of the weaver, and reports on it, for the task and the transform alike. */
@@ -21,12 +22,12 @@ final class Steps {
                 + "Use leaveToAgent instead if the program always runs with the agent.";
     }
 
-    static void tell(BuildStep.Report report, String subject, Logger logger, LogLevel level) {
+    static void tell(BuildReport report, String subject, Logger logger, LogLevel level) {
         if (!report.succeeded) {
             String remedy = "\nApply the plugin to that project, or name that dependency in the build script:\n"
                             + remedy("GROUP:NAME");
             throw new GradleException("Weft cannot weave " + subject + ":\n" + report.diagnostics
-                                      + (report.lacksWeavingOf("") ? remedy : ""));
+                                      + (report.unwoven().isEmpty() ? "" : remedy));
         }
         if (!report.diagnostics.isEmpty()) {
             logger.warn("{}", report.diagnostics);

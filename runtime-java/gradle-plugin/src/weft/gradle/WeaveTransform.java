@@ -20,7 +20,7 @@ import org.gradle.api.provider.Provider;
 import org.gradle.api.tasks.Classpath;
 import org.gradle.api.tasks.PathSensitive;
 import org.gradle.api.tasks.PathSensitivity;
-import weft.tools.BuildStep;
+import weft.tools.BuildReport;
 
 /** Makes the woven copy of one dependency. Gradle keeps it in its own cache. */
 @CacheableTransform
@@ -56,8 +56,7 @@ public abstract class WeaveTransform implements TransformAction<WeaveTransform.P
             copies.putIfAbsent(library, null);
         }
         try {
-            BuildStep.Report report =
-                    Steps.prepare(getParameters()).weaveLibraries(copies, new File(woven + ".scratch"));
+            BuildReport report = Steps.prepare(getParameters()).weaveLibraries(copies, new File(woven + ".scratch"));
             String names = copies.keySet().stream().map(File::getName).collect(Collectors.joining(", "));
             Steps.tell(report, names, Logging.getLogger(WeaveTransform.class), LogLevel.INFO);
         } catch (IOException failure) {

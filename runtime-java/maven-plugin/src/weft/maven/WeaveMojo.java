@@ -21,6 +21,7 @@ import org.apache.maven.plugin.MojoExecutionException;
 import org.apache.maven.plugin.MojoFailureException;
 import org.apache.maven.project.MavenProject;
 import org.apache.maven.toolchain.ToolchainManager;
+import weft.tools.BuildReport;
 import weft.tools.BuildStep;
 
 /**
@@ -163,15 +164,13 @@ public final class WeaveMojo extends AbstractMojo {
         return step;
     }
 
-    private void tell(BuildStep.Report report, String subject, List<Artifact> dependencies)
-            throws MojoFailureException {
+    private void tell(BuildReport report, String subject, List<Artifact> dependencies) throws MojoFailureException {
         if (!report.succeeded) {
-            Set<String> unwoven =
-                    namesOf(dependencies, artifact -> report.lacksWeavingOf(artifact.getFile().getPath()));
+            Set<String> unwoven = namesOf(dependencies, artifact -> report.unwoven().contains(artifact.getFile()));
             throw new MojoFailureException(
                     "Weft cannot weave " + subject + ":\n" + report.diagnostics + remedy(unwoven));
         }
-        if (report.diagnostics.contains(": warning: ")) {
+        if (report.hasWarnings()) {
             getLog().warn(report.diagnostics);
         } else if (!report.diagnostics.isEmpty()) {
             getLog().info(report.diagnostics);

@@ -76,7 +76,7 @@ public final class Weaver {
         }
         int status = 1;
         try {
-            status = command.run(null);
+            status = command.run();
         } catch (IOException failure) {
             System.err.println("weft: error: " + failure.getMessage());
         } catch (InterruptedException interrupt) {

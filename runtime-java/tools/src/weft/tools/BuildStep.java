@@ -1,6 +1,5 @@
 package weft.tools;
 
-import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -22,45 +21,6 @@ import java.util.Set;
  */
 public final class BuildStep {
     private final Command command;
-
-    /** What the command said. */
-    public static final class Report {
-        /** False if there was an error, and so no output. */
-        public final boolean succeeded;
-        /** The errors and warnings, and whatever else it printed. It may be empty. */
-        public final String diagnostics;
-
-        private final String summary;
-
-        private Report(boolean succeeded, String printed) {
-            int last = printed.lastIndexOf('\n') + 1;
-            boolean hasSummary = succeeded && printed.startsWith("weft: wove ", last);
-            this.succeeded = succeeded;
-            this.summary = hasSummary ? printed.substring(last).replaceFirst("; (?!converted ).*", "") : "";
-            this.diagnostics = hasSummary ? printed.substring(0, last).trim() : printed;
-        }
-
-        /**
-         * Gives the line that counts the classes and names the runtime.
-         *
-         * @param subject what was woven
-         * @return the line, which is empty after an error, or with {@code -q}
-         */
-        public String summaryOf(String subject) {
-            return summary.replace(") for ", ") in " + subject + " for ");
-        }
-
-        /**
-         * Tells whether a dependency has to be woven.
-         *
-         * @param name the end of its path; or empty, for any dependency
-         * @return true if an error says so
-         */
-        public boolean lacksWeavingOf(String name) {
-            return diagnostics.replace(File.separatorChar, '/')
-                    .contains(name.replace(File.separatorChar, '/') + " has pausable code that is ");
-        }
-    }
 
     /**
      * Prepares a run.
@@ -99,7 +59,7 @@ public final class BuildStep {
      * @return the report
      * @throws IOException if the command cannot be run
      */
-    public Report weaveClasses(File input, File output) throws IOException {
+    public BuildReport weaveClasses(File input, File output) throws IOException {
         command.add("-d");
         command.add(output.getPath() + File.separator);
         command.add(input.getPath());
@@ -115,7 +75,7 @@ public final class BuildStep {
      * @return the report
      * @throws IOException if the command cannot be run, or a file cannot be read or written
      */
-    public Report weaveLibraries(Map<File, File> copies, File scratch) throws IOException {
+    public BuildReport weaveLibraries(Map<File, File> copies, File scratch) throws IOException {
         Folders.remove(scratch.toPath());
         Path woven = Files.createDirectories(scratch.toPath().resolve("woven"));
         try {
@@ -128,7 +88,7 @@ public final class BuildStep {
                 command.add(jar.toString());
                 results.put(woven.resolve(jar.getFileName()), copy.getValue());
             }
-            Report report = run();
+            BuildReport report = run();
             for (Map.Entry<Path, File> result : results.entrySet()) {
                 if (report.succeeded && result.getValue() != null) {
                     replaceIfChanged(result.getValue().toPath(), result.getKey());
@@ -162,12 +122,9 @@ public final class BuildStep {
         }
     }
 
-    private Report run() throws IOException {
-        ByteArrayOutputStream printed = new ByteArrayOutputStream();
+    private BuildReport run() throws IOException {
         try {
-            int status = command.run(printed);
-            String text = new String(printed.toByteArray(), Command.CHARSET).trim();
-            return new Report(status == 0, status != 0 && text.isEmpty() ? "weft ended with status " + status : text);
+            return command.runForReport();
         } catch (InterruptedException interrupt) {
             Thread.currentThread().interrupt();
             throw new InterruptedIOException("interrupted while weaving");

@@ -2,8 +2,9 @@ package weft.tools;
 
 import java.io.File;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -61,33 +62,53 @@ public final class Command {
     }
 
     /**
-     * Runs the command to its end.
+     * Runs the command to its end, on this process's standard streams.
      *
-     * @param output receives all that it prints; null lets it use this process's standard streams
      * @return its exit status
      * @throws IOException if it cannot be started; the message names the remedy
      * @throws InterruptedException if the thread is interrupted, which also ends the command
      */
-    public int run(OutputStream output) throws IOException, InterruptedException {
+    public int run() throws IOException, InterruptedException {
         try (PrivateFolder folder = new PrivateFolder()) {
-            List<String> line = new ArrayList<>();
-            line.add(NativeFile.COMMAND.find(folder).toString());
-            for (StringBuilder part : parts) {
-                String text = part.toString();
-                boolean isNamed = text.startsWith("@");
-                line.add(isNamed ? text : "@" + folder.write("arguments" + line.size(), text.getBytes(CHARSET)));
-            }
-            ProcessBuilder builder = new ProcessBuilder(line);
-            builder.environment().put("JAVA_HOME", jdk.getPath());
-            Process process = start(output == null ? builder.inheritIO() : builder.redirectErrorStream(true));
-            try {
-                if (output != null) {
-                    output.write(ClassFiles.readAndClose(process.getInputStream()));
-                }
-                return process.waitFor();
-            } finally {
-                process.destroy();
-            }
+            return runToEnd(prepare(folder).inheritIO());
+        }
+    }
+
+    /** Like {@link #run}, but keeps what the command prints. */
+    BuildReport runForReport() throws IOException, InterruptedException {
+        try (PrivateFolder folder = new PrivateFolder()) {
+            ProcessBuilder builder = prepare(folder);
+            builder.command().add(1, "--report");
+            Path report = folder.write("report", new byte[0]);
+            Path messages = folder.write("messages", new byte[0]);
+            int status = runToEnd(builder.redirectOutput(report.toFile()).redirectError(messages.toFile()));
+            return new BuildReport(status, read(report), read(messages));
+        }
+    }
+
+    private static String read(Path file) throws IOException {
+        return new String(Files.readAllBytes(file), CHARSET);
+    }
+
+    private ProcessBuilder prepare(PrivateFolder folder) throws IOException {
+        List<String> line = new ArrayList<>();
+        line.add(NativeFile.COMMAND.find(folder).toString());
+        for (StringBuilder part : parts) {
+            String text = part.toString();
+            boolean isNamed = text.startsWith("@");
+            line.add(isNamed ? text : "@" + folder.write("arguments" + line.size(), text.getBytes(CHARSET)));
+        }
+        ProcessBuilder builder = new ProcessBuilder(line);
+        builder.environment().put("JAVA_HOME", jdk.getPath());
+        return builder;
+    }
+
+    private static int runToEnd(ProcessBuilder builder) throws IOException, InterruptedException {
+        Process process = start(builder);
+        try {
+            return process.waitFor();
+        } finally {
+            process.destroy();
         }
     }
 
