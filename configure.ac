@@ -78,6 +78,9 @@ AS_IF([test -f "$jni_md"], [], [AC_MSG_ERROR([$JAVA_HOME/include has no jni_md.h
 AC_SUBST([JNI_CPPFLAGS], ["-isystem $JAVA_HOME/include -isystem $(dirname "$jni_md")"])
 AC_MSG_RESULT([$JAVA_HOME/include])
 
+AC_ARG_VAR([MVN], [Maven, which fetches the libraries that weft-test, weft-servlet and the Maven plugin plug into])
+AC_PATH_PROG([MVN], [mvn], [mvn])
+
 AC_ARG_VAR([SYSTEM_JARS], [the folder with the jars of JUnit 4, Hamcrest, ASM, ecj and Guava, for the tests])
 : "${SYSTEM_JARS:=/usr/share/java}"
 

@@ -14,6 +14,14 @@ EXTRA_DIST += install/into-maven install/without-libtool $(notdir $(wildcard $(s
 install_command = install-binPROGRAMS
 $(install_command): private LIBTOOL = $(srcdir)/install/without-libtool
 
+MAVEN_REPOSITORY = $(HOME)/.m2/repository
+maven_artifacts = $(jar_DATA:.jar=) weft-maven-plugin $(if $(GRADLE),weft-gradle-plugin)
+
+.PHONY: install-maven
+install-maven: $(foreach name,$(maven_artifacts),$(call jars_named,$(name)))
+	@$(srcdir)/install/into-maven "$(MAVEN_REPOSITORY)" $(VERSION) $(maven_artifacts) $(if $(GRADLE),weft.gradle.plugin)
+	@$(if $(GRADLE),:,echo 'Left out the Gradle plugin, which needs gradle on PATH, or GRADLE=path/to/gradle')
+
 installcheck-local:
 	@$(TEST_ENVIRONMENT) $(srcdir)/tests/builds/check-installed "$(DESTDIR)$(prefix)"
 

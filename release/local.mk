@@ -7,7 +7,7 @@ CLEAN_FOLDERS += cross weft-$(VERSION)-release
 
 .PHONY: release-tools
 release-tools:
-	@$(srcdir)/scripts/install-packages cmake dpkg-dev lld python3-pip xz-utils unzip maven
+	@$(srcdir)/scripts/install-packages cmake dpkg-dev lld python3-pip xz-utils unzip
 	@$(srcdir)/release/fetch zig >/dev/null
 	@$(srcdir)/release/fetch sources >/dev/null
 

@@ -4,12 +4,10 @@ runtime_sources := $(call files_under,runtime-java/runtime/src,*.java)
 runtime_packages = $(subst /,.,$(patsubst $(srcdir)/runtime-java/runtime/src/%/,%,$(sort $(dir $(runtime_sources)))))
 runtime_shapes = $(srcdir)/runtime-java/runtime/state-shapes.txt
 runtime_rules = $(srcdir)/runtime-java/runtime/proguard/weft.pro
-runtime_work = runtime-java/work
-PACK_JAR = $(srcdir)/scripts/pack-jar
+runtime_work = $(java_work)
 
 noinst_DATA += weft-runtime.jar
-CLEANFILES += weft-runtime.jar weft-runtime-sources.jar weft-runtime-javadoc.jar
-CLEAN_FOLDERS += $(runtime_work)
+CLEANFILES += $(call jars_named,weft-runtime)
 
 # The folders are prerequisites so that removing a source counts as a change.
 $(runtime_work)/plain.stamp: $(runtime_sources) $(sort $(dir $(runtime_sources)))
@@ -37,12 +35,7 @@ weft-runtime.jar: $(runtime_work)/plain.stamp $(runtime_shapes) $(runtime_rules)
 	    'Implementation-Title: Weft runtime' 'Implementation-Version: $(VERSION)'
 
 weft-runtime-sources.jar: $(runtime_sources)
-	$(AM_V_at)rm -rf $(runtime_work)/sources && $(MKDIR_P) $(runtime_work)
-	$(AM_V_at)cp -R $(srcdir)/runtime-java/runtime/src $(runtime_work)/sources
-	$(AM_V_GEN)$(PACK_JAR) $@ $(runtime_work)/sources
+	$(AM_V_GEN)$(call pack_sources,runtime)
 
 weft-runtime-javadoc.jar: $(runtime_sources)
-	$(AM_V_at)rm -rf $(runtime_work)/javadoc
-	$(AM_V_GEN)$(JAVADOC) $(JAVA_RELEASE) -quiet -notimestamp -encoding UTF-8 -Xdoclint:all,-missing \
-	    -windowtitle 'Weft $(VERSION)' -d $(runtime_work)/javadoc $(runtime_sources)
-	$(AM_V_at)$(PACK_JAR) $@ $(runtime_work)/javadoc
+	$(AM_V_GEN)$(call pack_javadoc,runtime)

@@ -17,16 +17,14 @@ weaver_jni_libweft_jni_la_LIBADD = libweft.la
 $(JNI_LIBRARY): weaver/jni/libweft-jni.la
 	$(AM_V_at)rm -f $@ && cp weaver/jni/.libs/libweft-jni.so $@
 
-tools_sources := $(call files_under,runtime-java/tools/src,*.java)
-tools_work = runtime-java/work/tools
-
-CLEANFILES += $(EXTRA_LTLIBRARIES) $(JNI_LIBRARY) weft-tools.jar weft-tools-sources.jar weft-tools-javadoc.jar
-CLEAN_FOLDERS += $(tools_work)
+tools_files := $(call files_of,tools)
+tools_work = $(java_work)/tools
+CLEANFILES += $(EXTRA_LTLIBRARIES) $(JNI_LIBRARY) $(call jars_named,weft-tools)
 
 # Of the runtime, the tools use only an exception that Kilim's jar has too.
-$(tools_work)/classes.stamp: $(tools_sources) $(sort $(dir $(tools_sources))) | $(runtime_work)/plain.stamp
+$(tools_work)/classes.stamp: $(tools_files) | $(runtime_work)/plain.stamp
 	$(AM_V_at)rm -rf $(tools_work)/classes && $(MKDIR_P) $(tools_work)/classes
-	$(AM_V_GEN)$(JAVAC) $(JAVAC_FLAGS) -cp $(runtime_work)/plain -d $(tools_work)/classes $(tools_sources)
+	$(AM_V_GEN)$(JAVAC) $(JAVAC_FLAGS) -cp $(runtime_work)/plain -d $(tools_work)/classes $(filter %.java,$^)
 	$(AM_V_at)touch $@
 
 weft-tools.jar: $(tools_work)/classes.stamp $(JNI_LIBRARY) weft$(EXEEXT)
@@ -37,16 +35,8 @@ weft-tools.jar: $(tools_work)/classes.stamp $(JNI_LIBRARY) weft$(EXEEXT)
 	$(AM_V_GEN)$(PACK_JAR) $@ $(tools_work)/jar 'Premain-Class: weft.tools.Agent' 'Main-Class: kilim.tools.Kilim' \
 	    'Enable-Native-Access: ALL-UNNAMED' 'Implementation-Title: Weft tools' 'Implementation-Version: $(VERSION)'
 
-weft-tools-sources.jar weft-tools-javadoc.jar: $(tools_sources)
+weft-tools-sources.jar: $(tools_files)
+	$(AM_V_GEN)$(call pack_sources,tools)
 
-weft-tools-sources.jar weft-maven-plugin-sources.jar weft-gradle-plugin-sources.jar: weft-%-sources.jar:
-	$(AM_V_at)rm -rf runtime-java/work/$*/sources && $(MKDIR_P) runtime-java/work/$*
-	$(AM_V_at)cp -R $(srcdir)/runtime-java/$*/src runtime-java/work/$*/sources
-	$(AM_V_GEN)$(PACK_JAR) $@ runtime-java/work/$*/sources
-
-weft-tools-javadoc.jar weft-maven-plugin-javadoc.jar weft-gradle-plugin-javadoc.jar: weft-%-javadoc.jar: \
-		$(tools_work)/classes.stamp
-	$(AM_V_at)rm -rf runtime-java/work/$*/javadoc
-	$(AM_V_GEN)$(JAVADOC) $(JAVA_RELEASE) -quiet -notimestamp -encoding UTF-8 -Xdoclint:all,-missing \
-	    -cp '$(tools_work)/classes:$(runtime_work)/plain:$($(subst -,_,$*)_api)' -d runtime-java/work/$*/javadoc $(filter %.java,$^)
-	$(AM_V_at)$(PACK_JAR) $@ runtime-java/work/$*/javadoc
+weft-tools-javadoc.jar: $(tools_files) | $(runtime_work)/plain.stamp
+	$(AM_V_GEN)$(call pack_javadoc,tools,$(runtime_work)/plain)

@@ -19,34 +19,57 @@ import org.apache.maven.plugin.AbstractMojo;
 import org.apache.maven.plugin.MojoExecution;
 import org.apache.maven.plugin.MojoExecutionException;
 import org.apache.maven.plugin.MojoFailureException;
+import org.apache.maven.plugins.annotations.Component;
+import org.apache.maven.plugins.annotations.Parameter;
 import org.apache.maven.project.MavenProject;
 import org.apache.maven.toolchain.ToolchainManager;
 import weft.tools.BuildReport;
 import weft.tools.BuildStep;
 
 /**
- * The goals {@code weave-main} and {@code weave-tests}, and {@code weave}, which does both. Maven sets the fields, as
- * the script {@code describe} declares them. Each run is a process of its own, so modules can be built in parallel.
+ * What the goals share. The comment on each parameter is its description in the plugin's descriptor. Each run of the
+ * weaver is a process of its own, so modules can be built in parallel.
  */
-public final class WeaveMojo extends AbstractMojo {
-    private List<String> weaveDependencies = Collections.emptyList();
-    private List<String> leaveToAgent = Collections.emptyList();
-    private String args;
-    private File in;
-    private File out;
-    private File tin;
-    private File tout;
-    private File jdk;
-    private boolean testsAreSkipped;
-    private MavenProject project;
-    private MavenSession session;
-    private MojoExecution execution;
-    private ToolchainManager toolchains;
+public abstract class WeaveMojo extends AbstractMojo {
+    /** What a goal weaves. */
+    enum Classes { MAIN, TESTS, ALL }
 
+    /** The dependencies to weave, each as GROUP:ARTIFACT. */
+    @Parameter(property = "kilim.weaveDependencies") private List<String> weaveDependencies = Collections.emptyList();
+
+    /** The dependencies that the agent will weave, each as GROUP:ARTIFACT. */
+    @Parameter(property = "kilim.leaveToAgent") private List<String> leaveToAgent = Collections.emptyList();
+
+    /** Further arguments for the weft command, quoted as in an argument file. */
+    @Parameter(property = "kilim.args") private String args;
+
+    /** The main classes: a folder or a jar. */
+    @Parameter(property = "kilim.in", defaultValue = "${project.build.outputDirectory}") private File in;
+
+    /** The folder for the main classes that weaving changes. */
+    @Parameter(property = "kilim.out", defaultValue = "${project.build.outputDirectory}") private File out;
+
+    /** The test classes: a folder or a jar. */
+    @Parameter(property = "kilim.tin", defaultValue = "${project.build.testOutputDirectory}") private File tin;
+
+    /** The folder for the test classes that weaving changes. */
+    @Parameter(property = "kilim.tout", defaultValue = "${project.build.testOutputDirectory}") private File tout;
+
+    /** The JDK that the classes were compiled against. The default is that of the toolchain. */
+    @Parameter(property = "kilim.jdk") private File jdk;
+
+    @Parameter(defaultValue = "${maven.test.skip}", readonly = true) private boolean testsAreSkipped;
+    @Parameter(defaultValue = "${project}", readonly = true) private MavenProject project;
+    @Parameter(defaultValue = "${session}", readonly = true) private MavenSession session;
+    @Parameter(defaultValue = "${mojoExecution}", readonly = true) private MojoExecution execution;
+    @Component private ToolchainManager toolchains;
+
+    private final Classes classes;
     private WovenCopies copies;
 
-    /** Maven calls this. */
-    public WeaveMojo() {}
+    WeaveMojo(Classes classes) {
+        this.classes = classes;
+    }
 
     @Override
     public void execute() throws MojoExecutionException, MojoFailureException {
@@ -57,16 +80,15 @@ public final class WeaveMojo extends AbstractMojo {
             throw new MojoFailureException("<weaveDependencies> needs <extensions>true</extensions> in the <plugin>. "
                                            + "Without it, other goals would still get the unwoven jars.");
         }
-        String goal = execution.getGoal();
         // Before their own phase, any test classes are left from an earlier build, and may be out of date.
         boolean isEarly = Arrays.asList("compile", "process-classes").contains(execution.getLifecyclePhase());
         try {
             copies = new WovenCopies(project);
             copies.keepOnly(weaveDependencies);
-            if (!goal.equals("weave-tests")) {
+            if (classes != Classes.TESTS) {
                 weave(false);
             }
-            if (!goal.equals("weave-main") && !testsAreSkipped && !isEarly) {
+            if (classes != Classes.MAIN && !testsAreSkipped && !isEarly) {
                 weave(true);
             }
         } catch (IOException failure) {
