@@ -22,6 +22,7 @@ struct diagnostic {
     enum severity severity;
     struct place place;
     const char *message;
+    const char *unwoven_path; /* if it says that code is not woven, the path of that code's origin */
 };
 
 struct job {

@@ -26,6 +26,7 @@ static void check(struct survey *survey, const char *use, struct declaration use
     struct place nowhere = {0};
     job_report(job, class->origin->unwoven_use == UNWOVEN_IS_REFUSED ? SEVERITY_ERROR : SEVERITY_WARNING, nowhere,
                "%s has pausable code that %s", path, class->needs_converting ? "is woven by Kilim" : "is not woven");
+    job->last_diagnostic->unwoven_path = path;
     job_report(job, SEVERITY_NOTE, nowhere, "'%s' %s '%s' there, and will fail when it runs",
                wording_full_class(job, survey->summary->name), use, declaration_name(job, used, text));
     if (slice_ends_with(slice_of(path), SLICE(".class"))) {

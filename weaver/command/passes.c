@@ -59,6 +59,7 @@ static void keep_diagnostics(struct job *job, void *context)
         end = &(*end)->next;
     for (const struct diagnostic *diagnostic = job->diagnostics; diagnostic; diagnostic = diagnostic->next) {
         struct diagnostic copy = {.severity = diagnostic->severity, .place.line = diagnostic->place.line};
+        copy.unwoven_path = diagnostic->unwoven_path; /* an origin lasts for the run */
         copy.message = arena_text(&job->lasting_arena, slice_of(diagnostic->message));
         if (diagnostic->place.file)
             copy.place.file = arena_text(&job->lasting_arena, slice_of(diagnostic->place.file));

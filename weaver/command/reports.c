@@ -50,20 +50,12 @@ static void count_causes(struct job *job, struct report *report, size_t index)
     }
 }
 
-/* The jar, folder or class file that the diagnostic wants woven, or null. The words are those of dependencies.c. */
-static const char *unwoven_path_of(struct job *job, const struct diagnostic *diagnostic)
-{
-    const char *end = diagnostic->place.file ? NULL : strstr(diagnostic->message, " has pausable code that is ");
-    return end ? arena_format(&job->class_arena, "%.*s", (int)(end - diagnostic->message), diagnostic->message) : NULL;
-}
-
 static void note_unwoven(struct job *job, struct run *run, const char *path)
 {
     for (size_t i = 0; i < run->unwoven_paths.count; i++)
         if (strcmp(run->unwoven_paths.items[i], path) == 0)
             return;
-    const char *copy = arena_text(&job->lasting_arena, slice_of(path));
-    *LIST_ADD(&job->lasting_arena, run->unwoven_paths) = copy;
+    *LIST_ADD(&job->lasting_arena, run->unwoven_paths) = path;
 }
 
 static void print_class(struct job *job, struct report *report, size_t index)
@@ -77,9 +69,8 @@ static void print_class(struct job *job, struct report *report, size_t index)
             last = last->next;
         next = last->next;
         last->next = NULL;
-        const char *unwoven_path = unwoven_path_of(job, first);
-        if (unwoven_path)
-            note_unwoven(job, report->run, unwoven_path);
+        if (first->unwoven_path)
+            note_unwoven(job, report->run, first->unwoven_path);
         const struct cause *cause = find_cause(job, report, index, first);
         if (cause && cause->class_count > MOST_NAMED) {
             if (cause->first != first)
