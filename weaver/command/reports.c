@@ -50,6 +50,14 @@ static void count_causes(struct job *job, struct report *report, size_t index)
     }
 }
 
+static void note_unwoven(struct job *job, struct run *run, const char *path)
+{
+    for (size_t i = 0; i < run->unwoven_paths.count; i++)
+        if (strcmp(run->unwoven_paths.items[i], path) == 0)
+            return;
+    *LIST_ADD(&job->lasting_arena, run->unwoven_paths) = path;
+}
+
 static void print_class(struct job *job, struct report *report, size_t index)
 {
     struct diagnostic *next = report->run->outcomes[index].diagnostics;
@@ -61,6 +69,8 @@ static void print_class(struct job *job, struct report *report, size_t index)
             last = last->next;
         next = last->next;
         last->next = NULL;
+        if (first->unwoven_path)
+            note_unwoven(job, report->run, first->unwoven_path);
         const struct cause *cause = find_cause(job, report, index, first);
         if (cause && cause->class_count > MOST_NAMED) {
             if (cause->first != first)
