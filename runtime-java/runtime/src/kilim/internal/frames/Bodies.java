@@ -52,13 +52,13 @@ public final class Bodies {
 
     /** Calls the plain form. */
     public static <X, Y, E extends Throwable> Y apply(Pausable.Pfun<X, Y, E> function, X argument)
-            throws NotPausable, E {
+            throws NotPausable, Pausable, E {
         return function.apply(argument);
     }
 
     /** Calls the plain form. */
     public static <X, E extends Throwable> void consume(Pausable.Psumer<X, E> consumer, X argument)
-            throws NotPausable, E {
+            throws NotPausable, Pausable, E {
         consumer.apply(argument);
     }
 
