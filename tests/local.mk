@@ -24,11 +24,11 @@ tests/unit/%.suite: tests/unit/%.c tests/unit/main.c $(wildcard $(srcdir)/tests/
 	    $(SUITE_FLAGS) $(CUNIT_LIBS) $(ZIP_LIBS) $(DEFLATE_LIBS) $(PCRE2_LIBS)
 
 junit_sources := $(call files_under,tests/runtime,*.java)
-tests/work/runtime.stamp: $(junit_sources) $(sort $(dir $(junit_sources))) weft-runtime.jar
+tests/work/runtime.stamp: $(junit_sources) $(sort $(dir $(junit_sources))) weft-runtime.jar weft-test.jar
 	$(AM_V_at)rm -rf tests/work/runtime && $(MKDIR_P) tests/work/runtime
-	$(AM_V_GEN)$(JAVAC) $(JAVAC_FLAGS) -Xlint:-path -cp weft-runtime.jar:$(JUNIT_CLASSPATH) -d tests/work/runtime \
+	$(AM_V_GEN)$(JAVAC) $(JAVAC_FLAGS) -Xlint:-path -cp weft-runtime.jar:weft-test.jar:$(JUNIT_CLASSPATH) -d tests/work/runtime \
 	    $(junit_sources)
-	$(AM_V_at)./weft -q -cp weft-runtime.jar:$(JUNIT_CLASSPATH) -d tests/work/runtime tests/work/runtime
+	$(AM_V_at)./weft -q -cp weft-runtime.jar:weft-test.jar:$(JUNIT_CLASSPATH) -d tests/work/runtime tests/work/runtime
 	$(AM_V_at)touch $@
 
 # The harness of the weaver's tests, and the package that their programs call. Each test weaves the latter itself.

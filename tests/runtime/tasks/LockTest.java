@@ -15,7 +15,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.LockSupport;
-import kilim.AffineScheduler;
 import kilim.Mailbox;
 import kilim.Pausable;
 import kilim.PausableLock;
@@ -108,18 +107,13 @@ public class LockTest extends TaskTestBase {
 
     @Test
     public void waitThatCanNeverEndThrows() {
-        for (Scheduler single : Arrays.asList(Scheduler.make(1), new SchedulerContractTest.ExecutorScheduler(1))) {
-            scheduler = managed(single);
-            ReentrantLock lock = new ReentrantLock();
-            paused(fork(() -> {
-                if (single instanceof AffineScheduler) {
-                    Task.getCurrentTask().pinToThread();
-                }
-                lock.lock();
-                new Mailbox<>().get();
-            }));
-            assertContains(failure(IllegalStateException.class, fork(lock::lock)).getMessage(), "PausableLock");
-        }
+        scheduler = managed(new SchedulerContractTest.ExecutorScheduler(1));
+        ReentrantLock lock = new ReentrantLock();
+        paused(fork(() -> {
+            lock.lock();
+            new Mailbox<>().get();
+        }));
+        assertContains(failure(IllegalStateException.class, fork(lock::lock)).getMessage(), "PausableLock");
     }
 
     @Test

@@ -26,11 +26,13 @@ class UnaidedTest {
     }
 
     @Test
-    void aClassIsRightWithValuesAndLoudWithMatchers() throws Pausable, Exception {
+    void aClassIsRightWithinOneTaskAndLoudWithMatchers() throws Pausable, Exception {
         Store store = mock(Store.class);
-        when(store.of("tea")).thenReturn(41);
-        assertEquals(41, Tasks.call(() -> store.of("tea")));
-        assertThrows(NeverWantedButInvoked.class, () -> Tasks.call(() -> verify(store, never()).of("tea")));
+        Tasks.call(() -> {
+            when(store.of("tea")).thenReturn(41);
+            assertEquals(41, store.of("tea"));
+            return verify(store).of("tea");
+        });
         assertThrows(InvalidUseOfMatchersException.class, () -> Tasks.call(() -> store.of(anyString())));
     }
 }

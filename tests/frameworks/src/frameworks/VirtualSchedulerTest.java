@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ForkJoinPool;
@@ -21,6 +22,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 import kilim.Mailbox;
 import kilim.Pausable;
 import kilim.Scheduler;
@@ -113,6 +115,93 @@ class VirtualSchedulerTest {
             traces.add(trace);
         }
         assertTrue(traces.size() > 5, traces.toString());
+    }
+
+    /** Each task takes the lock again straight after releasing it, which races with those that wait. */
+    private static String lockTrace(long seed, Lock lock, Lock shared) throws Exception {
+        StringBuilder trace = new StringBuilder();
+        try (VirtualScheduler seeded = new VirtualScheduler(seed)) {
+            seeded.run(() -> {
+                for (char name : "abcd".toCharArray()) {
+                    Task.fork(() -> {
+                        for (int i = 0; i < 4; i++) {
+                            Lock chosen = name < 'c' ? shared : lock;
+                            chosen.lock();
+                            trace.append(name);
+                            Task.yield();
+                            chosen.unlock();
+                        }
+                    });
+                }
+                Task.idledown();
+            });
+        }
+        return trace.toString();
+    }
+
+    @Test
+    void theSeedDecidesWhoGetsALock() throws Exception {
+        ReentrantReadWriteLock both = new ReentrantReadWriteLock();
+        for (Lock lock : List.of(new ReentrantLock(), new kilim.ReentrantLock(), both.writeLock())) {
+            Lock shared = lock == both.writeLock() ? both.readLock() : lock;
+            for (long seed = 1; seed <= 5; seed++) {
+                String trace = lockTrace(seed, lock, shared);
+                assertEquals(16, trace.length());
+                for (int again = 0; again < 5; again++) {
+                    assertEquals(trace, lockTrace(seed, lock, shared), lock + ", seed " + seed);
+                }
+            }
+        }
+    }
+
+    @Test
+    void aFailureThatNobodyJoinsFailsTheRun() throws Exception {
+        IOException bug = new IOException("a bug");
+        time.setLogger(null);
+        Pausable.Spawn<Task<?>> crash = () -> {
+            Task<?> task = Task.fork(() -> { throw bug; });
+            Task.sleep(1);
+            return task;
+        };
+        assertSame(bug, assertThrows(AssertionError.class, () -> time.run(crash)).getCause());
+        time.run(() -> assertFails(IOException.class, crash.execute()::joinValue));
+
+        time.run(() -> {
+            Task.fork(() -> {
+                try {
+                    Task.sleep(HOUR);
+                } catch (CancellationException cancelled) {
+                    throw bug;
+                }
+            });
+            Task.sleep(1);
+        });
+        assertSame(bug, assertThrows(AssertionError.class, time::close).getCause());
+    }
+
+    @Test
+    void aTaskThatPollsLetsTheClockMoveAndOneThatComputesDoesNot() throws Exception {
+        Pausable.Fork poll = () -> {
+            while (log.isEmpty()) {
+                Task.yield();
+            }
+        };
+        assertThrows(TimeoutException.class, () -> time.run(() -> Task.withTimeout(HOUR, poll)));
+        time.run(() -> {
+            Task.withTimeout(1, () -> {
+                for (int i = 0; i < 500; i++) {
+                    Task.yield();
+                }
+            });
+            Task<?> poller = Task.fork(poll);
+            Task.fork(() -> Task.sleep(2 * HOUR));
+            for (int i = 0; i < 1000; i++) {
+                Task.sleep(1);
+            }
+            log.add("done");
+            poller.join();
+        });
+        assertEquals(HOUR + 1000, time.millis());
     }
 
     @Test
