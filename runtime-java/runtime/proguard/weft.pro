@@ -19,3 +19,6 @@
 
 # A woven call shares its operands between the twin and the plain form. ProGuard cannot drop an operand from just one.
 -optimizations !method/removal/parameter,!method/marking/static
+
+# These methods check for room on the stack with their unused variables.
+-keep,includecode,allowobfuscation class kilim.internal.sched.StackRoom { *; }

@@ -15,9 +15,9 @@ final class Closing extends Error {
         return new Closing();
     }
 
-    /** Throws what a try-with-resources statement has put aside in favour of this error, if anything. */
-    void throwSuppressed() {
-        Throwable[] failures = getSuppressed();
+    /** Throws what has ended a computation, unless it is this error; or else what was suppressed in its favour. */
+    static void finish(Throwable thrown) {
+        Throwable[] failures = thrown instanceof Closing ? thrown.getSuppressed() : new Throwable[] {thrown};
         for (int i = 1; i < failures.length; i++) {
             if (failures[i] != failures[0]) {
                 failures[0].addSuppressed(failures[i]);

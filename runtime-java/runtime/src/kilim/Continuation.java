@@ -120,10 +120,8 @@ public abstract class Continuation implements Fiber.Worker {
                                                     + "Code that catches Throwable or Error must throw it again.");
                 }
             }
-        } catch (Closing closed) {
-            closed.throwSuppressed();
-        } catch (Exception thrown) {
-            throw Failures.rethrow(thrown);
+        } catch (Throwable thrown) {
+            Closing.finish(thrown);
         } finally {
             ownFiber = null;
             hasBegun = false;

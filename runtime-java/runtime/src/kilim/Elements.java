@@ -17,8 +17,13 @@ final class Elements extends Generator<Object> implements Serializable, Cloneabl
     /** Null once the loop has begun, since a view of a collection is often not serialisable. */
     private transient Iterable<?> source;
 
-    Elements(Iterable<?> source) {
+    private Elements(Iterable<?> source) {
         this.source = source;
+    }
+
+    /** Its type spares the verifier loading this class for a program that yields all of nothing. */
+    static Generator<?> of(Iterable<?> source) {
+        return new Elements(source);
     }
 
     /** Whether a call of the generator's twin gives what iterating it would. */

@@ -155,7 +155,7 @@ public class Generator<T> extends Continuation implements Iterator<T>, Iterable<
         Generator<?> runner = requireRunning(fiber, "yieldAll");
         Generator<?> body = other instanceof Generator && ((Generator<?>) other).canBeSegment(fiber)
                                     ? (Generator<?>) other
-                                    : new Elements(other);
+                                    : Elements.of(other);
         Segments.enter(fiber, body);
         body.outermost = runner;
         inner = body;

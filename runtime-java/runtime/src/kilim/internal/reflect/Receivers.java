@@ -303,12 +303,12 @@ public final class Receivers extends WeakReference<Class<?>> {
         }
         Class<?>[] parameters = Arrays.copyOf(method.getParameterTypes(), method.getParameterCount() + 1);
         parameters[parameters.length - 1] = Fiber.class;
-        try {
-            method.getDeclaringClass().getDeclaredMethod(method.getName(), parameters);
-            return false;
-        } catch (NoSuchMethodException none) {
-            return true;
+        for (Method other : method.getDeclaringClass().getDeclaredMethods()) { // a miss by name would take longer
+            if (other.getName().equals(method.getName()) && Arrays.equals(other.getParameterTypes(), parameters)) {
+                return false;
+            }
         }
+        return true;
     }
 
     /** Whether the weaver has marked this very class. */

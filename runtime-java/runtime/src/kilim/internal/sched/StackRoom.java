@@ -1,12 +1,15 @@
 package kilim.internal.sched;
 
+import java.util.concurrent.locks.LockSupport;
+
 /**
  * Makes a stack overflow happen before an operation has changed anything, and not halfway through it.
  *
  * <p>Each method has a large frame of unused variables. HotSpot checks for that much stack in compiled code too, since
  * it must be able to fall back to the interpreter there. Once the method is inlined, it costs a store for each page.
  *
- * <p>Each way into the layer of waits calls one of them first. The rules for shrinkers keep this code as it is.
+ * <p>Each way into the layer of waits calls one of them first. Each uses its last variable, and the rules for
+ * ProGuard keep it in its place, since that tool works out the size of a frame again.
  */
 public final class StackRoom {
     /** Always false, which a compiler cannot know. The branch on it keeps the frame in the compiler's accounts. */
@@ -39,7 +42,8 @@ public final class StackRoom {
             tv, tw, tx, ty, tz, ua, ub;
         // clang-format on
         if (never) {
-            Thread.yield();
+            ub = System.nanoTime();
+            LockSupport.parkNanos(ub);
         }
     }
 
@@ -58,7 +62,8 @@ public final class StackRoom {
             jl, jm, jn, jo, jp, jq, jr, js, jt, ju, jv, jw, jx, jy, jz, ka, kb;
         // clang-format on
         if (never) {
-            Thread.yield();
+            kb = System.nanoTime();
+            LockSupport.parkNanos(kb);
         }
     }
 }
