@@ -9,6 +9,7 @@ include flow/local.mk
 include weaver/local.mk
 include weaver/convert/local.mk
 include weaver/lambda/local.mk
+include weaver/locks/local.mk
 include weaver/members/local.mk
 include weaver/tables/local.mk
 

@@ -98,6 +98,9 @@ struct flow {
 /* Only decodes the instructions, handlers and lines. The method must have code. */
 void flow_read(struct flow *flow, struct type_table *types, const struct class_file *file, const struct member *method);
 
+/* What `has_frames` will be. It needs only flow_read(). */
+bool flow_has_frames(const struct flow *flow);
+
 /* Runs every pass. The method must have code. */
 void flow_analyse(struct flow *flow, struct hierarchy *hierarchy, struct type_table *types,
                   const struct class_file *file, const struct member *method);
@@ -116,6 +119,12 @@ static inline struct block *flow_block_at(const struct flow *flow, uint32_t insn
 static inline struct block *flow_handler_block(const struct flow *flow, const struct block *block, size_t position)
 {
     return flow_block_at(flow, flow->handlers.items[block->handlers.items[position]].target);
+}
+
+static inline bool handler_catches_everything(const struct flow *flow, const struct handler *handler)
+{
+    return handler->catch_type == 0 ||
+           slice_equals(pool_class(&flow->file->pool, handler->catch_type), SLICE("java/lang/Throwable"));
 }
 
 /* The length of the exception table that was read. Copying subroutines adds handlers. */

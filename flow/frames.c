@@ -26,12 +26,22 @@ static bool has_jumps(const struct flow *flow)
     return flow->handlers.count > 0 || OPCODES[flow->insns[flow->insn_count - 1].op].control < CONTROL_RETURN;
 }
 
+static const struct attribute *find_table(const struct flow *flow)
+{
+    return attributes_find(&flow->code.attributes, &flow->file->pool, SLICE("StackMapTable"));
+}
+
+bool flow_has_frames(const struct flow *flow)
+{
+    unsigned version = flow->file->major_version;
+    return version > VERSION_FRAMES ||
+           (version == VERSION_FRAMES && !flow->has_subroutines && (find_table(flow) || !has_jumps(flow)));
+}
+
 void flow_read_frames(struct flow *flow)
 {
-    const struct attribute *table = attributes_find(&flow->code.attributes, &flow->file->pool, SLICE("StackMapTable"));
-    unsigned version = flow->file->major_version;
-    flow->has_frames = version > VERSION_FRAMES ||
-                       (version == VERSION_FRAMES && !flow->has_subroutines && (table || !has_jumps(flow)));
+    const struct attribute *table = find_table(flow);
+    flow->has_frames = flow_has_frames(flow);
     if (!flow->has_frames || !table)
         return;
 

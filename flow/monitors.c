@@ -22,12 +22,6 @@ static bool raise_to(struct block *block, unsigned monitors)
     return true;
 }
 
-static bool catches_everything(const struct flow *flow, const struct handler *handler)
-{
-    return handler->catch_type == 0 ||
-           slice_equals(pool_class(&flow->file->pool, handler->catch_type), SLICE("java/lang/Throwable"));
-}
-
 static bool run_block(struct flow *flow, const struct block *block)
 {
     flow_spend(flow, block->end - block->first + block->handlers.count + block->successors.count, 0);
@@ -44,7 +38,7 @@ static bool run_block(struct flow *flow, const struct block *block)
         changed |= raise_to(&flow->blocks[block->successors.items[i]], held);
     for (size_t i = 0; i < block->handlers.count; i++) {
         changed |= raise_to(flow_handler_block(flow, block, i), held_at_throw);
-        if (catches_everything(flow, &flow->handlers.items[block->handlers.items[i]]))
+        if (handler_catches_everything(flow, &flow->handlers.items[block->handlers.items[i]]))
             break;
     }
     return changed;

@@ -36,6 +36,20 @@ bool job_try(struct job *job, void (*step)(struct job *job, void *context), void
     return true;
 }
 
+bool job_attempt(struct job *job, void (*step)(struct job *job, void *context), void *context)
+{
+    struct diagnostic *last = job->last_diagnostic;
+    unsigned error_count = job->error_count;
+    if (job_try(job, step, context))
+        return true;
+    if (job->out_of_memory.message)
+        job_unwind(job);
+    *(last ? &last->next : &job->diagnostics) = NULL;
+    job->last_diagnostic = last;
+    job->error_count = error_count;
+    return false;
+}
+
 static void append(struct job *job, struct diagnostic *diagnostic)
 {
     if (job->last_diagnostic)

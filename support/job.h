@@ -46,6 +46,9 @@ void job_begin(struct job *job, const char *input);
 /* Runs `step` under a trap. False if it unwound. */
 bool job_try(struct job *job, void (*step)(struct job *job, void *context), void *context);
 
+/* The same, but if the step fails, that is no error: its diagnostics are dropped. Unwinds if memory runs out. */
+bool job_attempt(struct job *job, void (*step)(struct job *job, void *context), void *context);
+
 /* Records a diagnostic and goes on. Unwinds only when memory runs out. */
 void job_report(struct job *job, enum severity severity, struct place place, const char *format, ...) PRINTF_LIKE(4, 5);
 

@@ -31,6 +31,7 @@ struct explained_method {
     const char *enclosing_name; /* the same, or for a lambda the method that it is written in */
     unsigned line;
     bool is_pausable;
+    bool routes_locks; /* its plain code or its method references take locks through the runtime */
     const char *reason;
     size_t size_before, size_after; /* bytes of code; 0 unless the method is woven */
     LIST(struct explained_call) calls;

@@ -11,6 +11,8 @@ libweft_la_SOURCES += \
 	analysis/classfile/types.h \
 	weaver/assemble/assembler.c \
 	weaver/assemble/assembler.h \
+	weaver/assemble/reassemble.c \
+	weaver/assemble/reassemble.h \
 	weaver/class_weaver.c \
 	weaver/class_weaver.h \
 	weaver/emit/body.c \
@@ -21,8 +23,6 @@ libweft_la_SOURCES += \
 	weaver/emit/emitter.h \
 	weaver/emit/late.c \
 	weaver/emit/late.h \
-	weaver/emit/locks.c \
-	weaver/emit/locks.h \
 	weaver/emit/pause.c \
 	weaver/emit/pause.h \
 	weaver/emit/plain_form.c \
@@ -64,6 +64,8 @@ libweft_la_SOURCES += \
 	weaver/plan/sites.c \
 	weaver/plan/sites.h \
 	weaver/protocol/kilim.c \
+	weaver/protocol/lock_methods.c \
+	weaver/protocol/lock_methods.h \
 	weaver/protocol/protocol.h \
 	weaver/protocol/receiver_test.c \
 	weaver/protocol/receiver_test.h \

@@ -11,6 +11,7 @@
 #include "weaver/emit/plain_form.h"
 #include "weaver/explain/explain.h"
 #include "weaver/lambda/lambda.h"
+#include "weaver/locks/routing.h"
 #include "weaver/members/forwarder.h"
 #include "weaver/members/marks.h"
 #include "weaver/members/serial_version.h"
@@ -98,6 +99,56 @@ static void settle_plain_forms(struct class_weaver *weaver)
     methods->count = kept;
 }
 
+static void weave_members(const struct request *request, struct survey *survey, bool needs_hooks)
+{
+    struct job *job = survey->job;
+    struct class_file *file = survey->file;
+    enum runtime runtime = survey->hierarchy->runtime;
+    struct class_weaver weaver = {
+        .job = job,
+        .file = file,
+        .pool = &file->pool,
+        .survey = survey,
+        .protocol = runtime == RUNTIME_KILIM ? &KILIM_PROTOCOL : &WEFT_PROTOCOL,
+        .states = {.survey = survey, .cache = &request->weaver->cache, .generated = &weaver.generated},
+        .tables = tables_new(survey),
+        .twin_indexes = ARENA_NEW(&job->class_arena, unsigned, file->pool.read_count),
+        .explanation = request->explanation,
+    };
+    weaver.planner = (struct planner){.recoveries = {.survey = survey, .types = &weaver.types},
+                                      .counts_frames = weaver.protocol->counts_frames};
+    type_table_init(&weaver.types, &file->pool);
+    weaver.this_type = type_of_class_constant(&weaver.types, file->this_class);
+    pin_serial_version(&weaver);
+    add_twins(&weaver);
+    if (job->error_count > 0)
+        return;
+    for (size_t i = 0; i < survey->forwarders.count; i++)
+        add_forwarder(&weaver, &survey->forwarders.items[i]);
+    hide_inherited_twins(&weaver);
+    rewrite_lambdas(&weaver);
+    if (needs_hooks)
+        serial_hooks_add(survey, &weaver.types);
+    settle_plain_forms(&weaver);
+    tables_attach(weaver.tables);
+    add_constant_field(file, ACC_PUBLIC, SLICE(WOVEN_FIELD), SLICE("Z"), pool_add_integer(&file->pool, 1));
+    mark_protocol(file, runtime);
+    struct slice bytes = class_file_write(file);
+    if (job->error_count == 0)
+        *request->result = (struct weave_result){bytes, weaver.generated.items, weaver.generated.count,
+                                                 .method_count = weaver.method_count, .site_count = weaver.site_count};
+}
+
+static void route_plain_code(const struct request *request, const struct survey *survey, bool is_woven)
+{
+    struct slice bytes = is_woven ? request->result->bytes : request->input;
+    struct routed_class routed = route_locks(survey->hierarchy, bytes, is_woven);
+    if (routed.bytes.size > 0)
+        request->result->bytes = routed.bytes;
+    for (size_t i = 0; request->explanation && i < routed.method_keys.count; i++)
+        explain_locks(request->explanation, survey, routed.method_keys.items[i]);
+}
+
 static void weave_step(struct job *job, void *context)
 {
     const struct request *request = context;
@@ -113,42 +164,11 @@ static void weave_step(struct job *job, void *context)
     if (request->explanation)
         explain_class(request->explanation, &survey);
     bool needs_hooks = serial_hooks_are_needed(&survey);
-    if (!has_work && !needs_hooks)
-        return;
-
-    struct class_weaver weaver = {
-        .job = job,
-        .file = &file,
-        .pool = &file.pool,
-        .survey = &survey,
-        .protocol = hierarchy->runtime == RUNTIME_KILIM ? &KILIM_PROTOCOL : &WEFT_PROTOCOL,
-        .states = {.survey = &survey, .cache = &request->weaver->cache, .generated = &weaver.generated},
-        .tables = tables_new(&survey),
-        .twin_indexes = ARENA_NEW(&job->class_arena, unsigned, file.pool.read_count),
-        .explanation = request->explanation,
-    };
-    weaver.planner = (struct planner){.recoveries = {.survey = &survey, .types = &weaver.types},
-                                      .counts_frames = weaver.protocol->counts_frames};
-    type_table_init(&weaver.types, &file.pool);
-    weaver.this_type = type_of_class_constant(&weaver.types, file.this_class);
-    pin_serial_version(&weaver);
-    add_twins(&weaver);
-    if (job->error_count > 0)
-        return;
-    for (size_t i = 0; i < survey.forwarders.count; i++)
-        add_forwarder(&weaver, &survey.forwarders.items[i]);
-    hide_inherited_twins(&weaver);
-    rewrite_lambdas(&weaver);
-    if (needs_hooks)
-        serial_hooks_add(&survey, &weaver.types);
-    settle_plain_forms(&weaver);
-    tables_attach(weaver.tables);
-    add_constant_field(&file, ACC_PUBLIC, SLICE(WOVEN_FIELD), SLICE("Z"), pool_add_integer(&file.pool, 1));
-    mark_protocol(&file, hierarchy->runtime);
-    struct slice bytes = class_file_write(&file);
-    if (job->error_count == 0)
-        *request->result = (struct weave_result){bytes, weaver.generated.items, weaver.generated.count,
-                                                 .method_count = weaver.method_count, .site_count = weaver.site_count};
+    bool is_woven = has_work || needs_hooks;
+    if (is_woven)
+        weave_members(request, &survey, needs_hooks);
+    if (job->error_count == 0 && locks_may_need_routing(hierarchy, &file))
+        route_plain_code(request, &survey, is_woven);
 }
 
 /* Kilim's state class may stand before the runtime's on a class path, so it becomes the runtime's. */

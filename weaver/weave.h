@@ -33,7 +33,8 @@ struct weave_result {
 };
 
 /* Checks a class and weaves it if it needs that. A class that is woven already is only checked, unless Kilim
- * wove it and the runtime is Weft's: that is undone first.
+ * wove it and the runtime is Weft's: that is undone first. A class with nothing pausable may still change for its
+ * locks, and is then not marked as woven: see weaver/locks/routing.h.
  * `summary` is summary_read() of `bytes`.
  * Call job_begin() first. Diagnostics go to the job; false if there was an error. Never unwinds.
  * `explanation` is null, or receives what was done (see weaver/explanation.h). */

@@ -154,9 +154,10 @@ void pool_redirect_bootstrap(struct pool *pool, unsigned index, unsigned bootstr
     patch(pool, index, 0, bootstrap);
 }
 
-void pool_redirect_method(struct pool *pool, unsigned index, unsigned other)
+void pool_redirect_descriptor(struct pool *pool, unsigned index, struct slice descriptor)
 {
-    patch(pool, index, 1, load_u2(pool->entries[other] + 3));
+    unsigned name = pool_add_utf8(pool, pool_member(pool, index).name);
+    patch(pool, index, 1, add_pair(pool, CONSTANT_NAME_AND_TYPE, name, pool_add_utf8(pool, descriptor)));
 }
 
 bool pool_is_full(const struct pool *pool)

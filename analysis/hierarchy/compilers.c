@@ -197,8 +197,11 @@ bool compiler_inlines(const struct class_file *file, const struct member *method
     struct local_variables variables = code_local_variables(&code, &file->pool, arena);
     for (size_t i = 0; i < variables.count; i++) {
         struct slice name = pool_utf8(&file->pool, variables.items[i].name);
-        if (slice_starts_with(name, SLICE(INLINE_MARK)) &&
-            slice_starts_with(pool_utf8(&file->pool, method->name), slice_cut(name, strlen(INLINE_MARK), name.size)))
+        if (!slice_starts_with(name, SLICE(INLINE_MARK)))
+            continue;
+        struct slice own = pool_utf8(&file->pool, method->name);
+        struct slice marked = slice_cut(name, strlen(INLINE_MARK), name.size);
+        if (slice_starts_with(own, marked) && (own.size == marked.size || strchr("$-", own.at[marked.size])))
             return true;
     }
     return false;

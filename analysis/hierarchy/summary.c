@@ -246,6 +246,19 @@ struct class_summary *summary_read(struct job *job, struct slice bytes, const st
     return (struct class_summary *)(void *)packer.block;
 }
 
+/* True if the module requires the runtime, and not only for compiling. */
+static bool read_requirements(struct reader *reader, const struct pool *pool)
+{
+    enum { REQUIRES_STATIC = 0x40 };
+    bool has_runtime = false;
+    for (unsigned count = read_u2(reader); count > 0; count--) {
+        const uint8_t *entry = reader_take(reader, 6); /* module, flags, version */
+        has_runtime |= slice_equals(pool_text(pool, load_u2(entry), CONSTANT_MODULE), SLICE(RUNTIME_MODULE)) &&
+                       !(load_u2(entry + 2) & REQUIRES_STATIC);
+    }
+    return has_runtime;
+}
+
 void summary_read_module(struct job *job, struct slice bytes, struct arena *arena, struct origin *origin)
 {
     struct class_file file;
@@ -254,8 +267,8 @@ void summary_read_module(struct job *job, struct slice bytes, struct arena *aren
     if (!module)
         job_fail(job, "the module descriptor has no Module attribute");
     struct reader reader = attribute_reader(module, job);
-    reader_take(&reader, 6);                            /* name, flags, version */
-    reader_take(&reader, (size_t)read_u2(&reader) * 6); /* requires */
+    reader_take(&reader, 6); /* name, flags, version */
+    bool has_runtime = read_requirements(&reader, &file.pool);
     unsigned count = read_u2(&reader);
     struct slice *exports = ARENA_NEW(arena, struct slice, count);
     size_t kept = 0;
@@ -266,6 +279,7 @@ void summary_read_module(struct job *job, struct slice bytes, struct arena *aren
             exports[kept++] = SLICE_JOIN(arena, package);
     }
     origin->is_module = true;
+    origin->lacks_runtime = !has_runtime;
     origin->exports = exports;
     origin->export_count = kept;
 }

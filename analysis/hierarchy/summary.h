@@ -23,6 +23,7 @@ struct origin {
     bool is_module;
     const struct slice *exports;
     size_t export_count;
+    bool lacks_runtime; /* its descriptor does not require the runtime, so its classes may be unable to call that */
 };
 
 enum language { LANGUAGE_JAVA, LANGUAGE_KOTLIN, LANGUAGE_SCALA };

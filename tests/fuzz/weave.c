@@ -1,8 +1,9 @@
 /* libFuzzer harness: the whole weave of one class file, for either runtime, with the classes on CLASSPATH around it.
- * Whatever comes out must be a class that is woven or converted, and that a second weave leaves alone. */
+ * Whatever comes out must be a class that is woven, converted or routed, and that a second weave leaves alone. */
 #include <stdlib.h>
 
 #include "analysis/input/class_path.h"
+#include "weaver/locks/routing.h"
 #include "weaver/weave.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -44,7 +45,9 @@ static void weave(struct job *job, void *context)
     if (!weave_class(input->weaver, input->summary, input->bytes, &result, NULL) || result.bytes.size == 0)
         return;
     input->was_woven = true;
-    bool may_be_unwoven = result.was_converted;
+    struct class_file file;
+    class_file_read(&file, job, result.bytes);
+    bool may_be_unwoven = result.was_converted || locks_were_routed(&file);
     input->woven_summary = summary_read(job, result.bytes, &ORIGIN);
     weave_class(input->weaver, input->woven_summary, result.bytes, &result, NULL);
     if ((input->woven_summary->woven_for == RUNTIME_NONE && !may_be_unwoven) || result.bytes.size > 0)

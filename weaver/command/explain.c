@@ -20,7 +20,7 @@ static const struct input_class *find_subject(struct job *job, const struct run 
     return item;
 }
 
-/* Keeps the named method with its lambdas; or, for a whole class, the methods that are pausable. */
+/* Keeps the named method with its lambdas; or, for a whole class, the methods that weaving changes. */
 static void choose_methods(struct explanation *explanation, struct slice name)
 {
     size_t kept = 0;
@@ -28,7 +28,7 @@ static void choose_methods(struct explanation *explanation, struct slice name)
         const struct explained_method *method = &explanation->methods.items[i];
         bool is_named = slice_equals(slice_of(method->name), name) ||
                         (method->is_pausable && slice_equals(slice_of(method->enclosing_name), name));
-        if (name.size > 0 ? is_named : method->is_pausable)
+        if (name.size > 0 ? is_named : method->is_pausable || method->routes_locks)
             explanation->methods.items[kept++] = *method;
     }
     explanation->methods.count = kept;

@@ -24,6 +24,8 @@ static void method_to_text(struct buffer *out, const struct explained_method *me
                   method->reason);
     if (method->size_after > 0)
         buffer_format(out, "  %zu bytes of code, %zu once woven\n", method->size_before, method->size_after);
+    if (method->routes_locks)
+        buffer_format(out, "  it uses the JDK's locks through the runtime\n");
     for (size_t i = 0; i < method->calls.count; i++) {
         const struct explained_call *call = &method->calls.items[i];
         buffer_format(out, "  %s %u: %s\n", call->line ? "line" : "offset", call->line ? call->line : call->offset,
@@ -80,6 +82,7 @@ static void method_to_json(struct buffer *out, const struct explained_method *me
     json_number(out, ",\n      \"line\": ", method->line);
     buffer_format(out, ",\n      \"pausable\": %s", method->is_pausable ? "true" : "false");
     json_text(out, ",\n      \"reason\": ", method->reason);
+    buffer_format(out, ",\n      \"routesLocks\": %s", method->routes_locks ? "true" : "false");
     json_number(out, ",\n      \"sizeBefore\": ", method->size_before);
     json_number(out, ",\n      \"sizeAfter\": ", method->size_after);
     buffer_append(out, SLICE(",\n      \"calls\": ["));

@@ -1,34 +1,7 @@
 #include "weaver/convert/rebuild.h"
 
 #include "analysis/classfile/debug_tables.h"
-#include "weaver/assemble/assembler.h"
-
-/* An instruction's label is its index. */
-static void emit_code(struct assembler *out, const struct flow *flow)
-{
-    unsigned line = 0;
-    labels_new(out, flow->insn_count + 1);
-    for (uint32_t index = 0; index < flow->insn_count; index++) {
-        struct insn insn = flow->insns[index];
-        label_place(out, index);
-        if (insn.op == OP_NOP)
-            continue;
-        if (insn.line != 0 && (insn.starts_line || insn.line != line))
-            emit_line(out, insn.line);
-        line = insn.line;
-        if (OPCODES[insn.op].operands == OPERANDS_TARGET)
-            emit_branch(out, insn.op, (label)insn.operand);
-        else if (OPCODES[insn.op].operands == OPERANDS_SWITCH)
-            emit_switch(out, insn.op, &flow->switches.items[insn.operand], 0);
-        else
-            emit_insn(out, insn);
-    }
-    label_place(out, (label)flow->insn_count);
-    for (size_t i = 0; i < flow->handlers.count; i++) {
-        const struct handler *handler = &flow->handlers.items[i];
-        emit_handler(out, (struct placed_handler){handler->start, handler->end, handler->target, handler->catch_type});
-    }
-}
+#include "weaver/assemble/reassemble.h"
 
 static unsigned new_offset(const struct assembler *out, const struct flow *flow, unsigned offset)
 {
@@ -119,7 +92,8 @@ void rebuild_code(struct unweaver *unweaver, const struct flow *flow, struct mem
     out.max_locals = flow->code.max_locals;
     do {
         assembler_restart(&out);
-        emit_code(&out, flow);
+        labels_new(&out, flow->insn_count + 1);
+        emit_flow(&out, flow);
     } while (!assembler_resolve(&out));
 
     struct attribute *code = attributes_find(&method->attributes, out.pool, SLICE("Code"));

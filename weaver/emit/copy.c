@@ -1,6 +1,18 @@
 #include "weaver/emit/copy.h"
 
-#include "weaver/emit/locks.h"
+#include "weaver/protocol/lock_methods.h"
+
+/* Emits the call through the runtime, if it is a lock's. */
+static bool emit_lock_call(struct emitter *emitter, const struct insn *call)
+{
+    const struct lock_method *method =
+        emitter->protocol->watches_locks ? lock_method_called(emitter->flow->hierarchy, emitter->out.pool, call) : NULL;
+    if (!method || !method->is_routed)
+        return false;
+    emitter_needs_stack(emitter, emitter->flow->code.max_stack + 1);
+    emit_on_fiber(&emitter->code, OP_INVOKESTATIC, &method->in_twin);
+    return true;
+}
 
 void emit_copy(struct emitter *emitter, uint32_t index, struct stretch tail)
 {

@@ -62,6 +62,16 @@ void explain_class(struct explanation *explanation, const struct survey *survey)
     }
 }
 
+void explain_locks(struct explanation *explanation, const struct survey *survey, uint64_t key)
+{
+    for (size_t i = 0; i < survey->summary->method_count; i++) {
+        const struct method_survey *method = &survey->methods[i];
+        struct slice descriptor =
+            method->is_woven ? descriptor_to_twin(&survey->job->class_arena, method->descriptor) : method->descriptor;
+        explanation->methods.items[i].routes_locks |= method_key(method->name, descriptor) == key;
+    }
+}
+
 static const char *local_name(const struct flow *flow, const struct local_variables *variables, unsigned slot,
                               unsigned offset)
 {

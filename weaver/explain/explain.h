@@ -1,4 +1,4 @@
-/* Fills in an explanation. Both functions may unwind. */
+/* Fills in an explanation. Each function may unwind. */
 #ifndef WEFT_WEAVER_EXPLAIN_EXPLAIN_H
 #define WEFT_WEAVER_EXPLAIN_EXPLAIN_H
 
@@ -10,5 +10,8 @@ void explain_class(struct explanation *explanation, const struct survey *survey)
 
 /* Adds what was done to the survey's method `surveyed`, or to an adapter for one of its lambdas. */
 void explain_twin(struct explanation *explanation, const struct emitter *emitter, size_t surveyed, bool is_adapter);
+
+/* Notes that the finished class's method with this key goes through the runtime for its locks. */
+void explain_locks(struct explanation *explanation, const struct survey *survey, uint64_t key);
 
 #endif

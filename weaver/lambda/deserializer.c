@@ -2,15 +2,19 @@
 
 #include "analysis/classfile/descriptor.h"
 #include "analysis/hierarchy/convention.h"
+#include "weaver/assemble/reassemble.h"
 #include "weaver/lambda/adapter.h"
 
 #define SERIALIZED "java/lang/invoke/SerializedLambda"
 #define STRING_TYPE "Ljava/lang/String;"
+#define DESERIALIZER "$deserializeLambda$"
+#define DESERIALIZER_TYPE "(L" SERIALIZED ";)" OBJECT_TYPE
 #define GETTER(name) MEMBER_REF(CONSTANT_METHOD, SERIALIZED, name, "()" STRING_TYPE)
 
 static const struct member_ref INTERFACE = GETTER("getFunctionalInterfaceClass");
 static const struct member_ref METHOD_NAME = GETTER("getFunctionalInterfaceMethodName");
 static const struct member_ref ERASED_TYPE = GETTER("getFunctionalInterfaceMethodSignature");
+static const struct member_ref TARGET_CLASS = GETTER("getImplClass");
 static const struct member_ref TARGET_NAME = GETTER("getImplMethodName");
 static const struct member_ref TARGET_TYPE = GETTER("getImplMethodSignature");
 static const struct member_ref INSTANTIATED_TYPE = GETTER("getInstantiatedMethodType");
@@ -33,18 +37,20 @@ static void emit_captured(struct assembler *out, unsigned position)
     emit_member(out, OP_INVOKEVIRTUAL, &CAPTURED);
 }
 
-/* Returns the lambda if the stream describes it, with `twin` for its target. */
-static void emit_case(struct assembler *out, const struct lambda *lambda, struct member_ref twin, bool has_receiver)
+/* Returns the lambda if the stream describes it. */
+static void emit_case(struct assembler *out, const struct retargeted_lambda *lambda, bool has_receiver)
 {
     const struct metafactory *factory = &lambda->factory;
     struct method_type captured = method_type_parse(out->arena, factory->call_site.descriptor);
     label otherwise = labels_new(out, 1);
-    emit_match(out, &TARGET_NAME, twin.name, otherwise);
-    emit_match(out, &TARGET_TYPE, twin.descriptor, otherwise);
+    if (lambda->target.owner.size > 0)
+        emit_match(out, &TARGET_CLASS, lambda->target.owner, otherwise);
+    emit_match(out, &TARGET_NAME, lambda->target.name, otherwise);
+    emit_match(out, &TARGET_TYPE, lambda->target.descriptor, otherwise);
     emit_match(out, &INTERFACE, factory->interface, otherwise);
     emit_match(out, &METHOD_NAME, factory->call_site.name, otherwise);
-    emit_match(out, &ERASED_TYPE, descriptor_to_twin(out->arena, factory->erased_type), otherwise);
-    emit_match(out, &INSTANTIATED_TYPE, descriptor_to_twin(out->arena, factory->instantiated_type), otherwise);
+    emit_match(out, &ERASED_TYPE, factory->erased_type, otherwise);
+    emit_match(out, &INSTANTIATED_TYPE, factory->instantiated_type, otherwise);
     if (has_receiver && captured.parameter_count > 0) { /* its type is in no descriptor, and sites may differ in it */
         emit_captured(out, 0);
         emit_indexed(out, OP_INSTANCEOF,
@@ -68,6 +74,17 @@ static void emit_case(struct assembler *out, const struct lambda *lambda, struct
     emit_frame(out, &serialized, 1, NULL, 0);
 }
 
+/* A twin is always in the lambda's own class, so the stream is not asked for that. */
+static void emit_twin_case(struct assembler *out, const struct lambda *lambda, struct member_ref twin,
+                           bool has_receiver)
+{
+    struct retargeted_lambda woven = {lambda->call_site, lambda->factory, twin};
+    woven.target.owner = SLICE("");
+    woven.factory.erased_type = descriptor_to_twin(out->arena, lambda->factory.erased_type);
+    woven.factory.instantiated_type = descriptor_to_twin(out->arena, lambda->factory.instantiated_type);
+    emit_case(out, &woven, has_receiver);
+}
+
 static void emit_cases(struct assembler *out, struct survey *survey, const struct lambda *lambda,
                        struct member_ref target)
 {
@@ -75,20 +92,20 @@ static void emit_cases(struct assembler *out, struct survey *survey, const struc
     direct.descriptor = descriptor_to_twin(out->arena, direct.descriptor);
     bool is_direct = slice_equals(direct.name, target.name);
     if (!is_direct)
-        emit_case(out, lambda, target, false);
+        emit_twin_case(out, lambda, target, false);
     /* Where a reference to one of the class's own methods has an adapter, it had none under protocol 1. */
     struct callee callee = survey_callee(survey, lambda->factory.target);
     if (is_direct || (callee.kind == CALLEE_PAUSABLE && survey_own_method(survey, callee)))
-        emit_case(out, lambda, direct, lambda->factory.target_kind != REF_INVOKE_STATIC);
+        emit_twin_case(out, lambda, direct, lambda->factory.target_kind != REF_INVOKE_STATIC);
 }
 
 void wrap_lambda_deserializer(struct class_weaver *weaver, const struct member_ref *targets)
 {
     const struct survey *survey = weaver->survey;
     struct class_file *file = weaver->file;
-    struct slice name = SLICE("$deserializeLambda$");
+    struct slice name = SLICE(DESERIALIZER);
     struct member_ref renamed = {file->access & ACC_INTERFACE ? CONSTANT_INTERFACE_METHOD : CONSTANT_METHOD, file->name,
-                                 SLICE("$deserializeUnwovenLambda$"), SLICE("(L" SERIALIZED ";)" OBJECT_TYPE)};
+                                 SLICE("$deserializeUnwovenLambda$"), SLICE(DESERIALIZER_TYPE)};
     const struct method_summary *original = summary_method(survey->summary, method_key(name, renamed.descriptor));
     if (!original)
         return;
@@ -106,4 +123,38 @@ void wrap_lambda_deserializer(struct class_weaver *weaver, const struct member_r
     emit_op(&out, OP_ARETURN);
     assembler_attach(&out, class_file_add_member(file, &file->methods, original->access, name, renamed.descriptor),
                      weaver->this_type);
+}
+
+static struct member *find_deserializer(const struct class_file *file)
+{
+    for (struct member *method = file->methods.items; method < file->methods.items + file->methods.count; method++)
+        if ((method->access & ACC_STATIC) && slice_equals(pool_utf8(&file->pool, method->name), SLICE(DESERIALIZER)) &&
+            slice_equals(pool_utf8(&file->pool, method->descriptor), SLICE(DESERIALIZER_TYPE)))
+            return method;
+    return NULL;
+}
+
+void extend_lambda_deserializer(struct hierarchy *hierarchy, struct type_table *types, struct class_file *file,
+                                const struct retargeted_lambda *lambdas, size_t count)
+{
+    struct member *method = find_deserializer(file);
+    if (!method)
+        return;
+    struct flow flow;
+    struct assembler out;
+    flow_analyse(&flow, hierarchy, types, file, method);
+    assembler_init(&out, types);
+    out.max_stack = flow.code.max_stack;
+    out.max_locals = flow.code.max_locals;
+    do {
+        assembler_restart(&out);
+        labels_new(&out, flow.insn_count + 1);
+        for (size_t i = 0; i < count; i++)
+            emit_case(&out, &lambdas[i], false);
+        emit_flow(&out, &flow);
+        if (out.code.size > MAX_CODE_SIZE)
+            flow_fail(&flow, "would outgrow a method's limit of 65535 bytes: move some serializable lambdas elsewhere");
+    } while (!assembler_resolve(&out));
+    attributes_find(&method->attributes, &file->pool, SLICE("Code"))->bytes =
+        assembler_finish(&out, method, TYPE_TOP, NULL);
 }

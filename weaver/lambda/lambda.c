@@ -87,7 +87,8 @@ static void redirect_if_gone(struct class_weaver *weaver, unsigned target)
 {
     const struct method_survey *body = survey_own_method(weaver->survey, survey_callee(weaver->survey, target));
     if (body && body->is_woven && body->plain_form == PLAIN_FORM_IS_GONE)
-        pool_redirect_method(weaver->pool, target, twin_index(weaver, target));
+        pool_redirect_descriptor(weaver->pool, target,
+                                 descriptor_to_twin(&weaver->job->method_arena, body->descriptor));
 }
 
 void rewrite_lambdas(struct class_weaver *weaver)

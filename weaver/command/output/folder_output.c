@@ -6,11 +6,12 @@
 #include "analysis/input/attempt.h"
 #include "analysis/input/limits.h"
 #include "weaver/command/output/leftovers.h"
+#include "weaver/locks/routing.h"
 
 /* A file that the output has already. One that is no class has no name, and is no error. */
 struct old_copy {
     struct slice bytes, name; /* the name lies in the bytes */
-    enum runtime woven_for;
+    enum runtime woven_for;   /* also if only its locks were routed */
 };
 
 static void examine_copy(struct job *job, void *context)
@@ -23,6 +24,8 @@ static void examine_copy(struct job *job, void *context)
     struct class_file file;
     class_file_read(&file, job, copy->bytes);
     copy->name = file.name;
+    if (locks_were_routed(&file))
+        copy->woven_for = RUNTIME_WEFT;
 }
 
 static struct old_copy read_copy(struct job *job, const struct destination *destination)

@@ -117,7 +117,7 @@ public class Kilim {
     }
 
     /**
-     * Tells whether the weaver has changed a class.
+     * Tells whether a class is woven. One that the weaver has changed only for its locks is not.
      *
      * @param type the class
      * @return true if it declares the field {@code $isWoven}

@@ -1,0 +1,9 @@
+# The JDK's locks in plain methods.
+
+libweft_la_SOURCES += \
+	weaver/locks/balance.c \
+	weaver/locks/balance.h \
+	weaver/locks/references.c \
+	weaver/locks/references.h \
+	weaver/locks/routing.c \
+	weaver/locks/routing.h
