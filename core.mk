@@ -11,7 +11,7 @@ include weaver/convert/local.mk
 include weaver/lambda/local.mk
 include weaver/locks/local.mk
 include weaver/members/local.mk
-include weaver/tables/local.mk
+include weaver/saving/local.mk
 
 # The class that the weaver copies into code for Kilim's runtime, as C numbers. Only its own source is compiled.
 BUILT_SOURCES += weaver/protocol/receivers.inc

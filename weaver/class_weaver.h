@@ -6,8 +6,8 @@
 #include "analysis/survey/survey.h"
 #include "weaver/plan/planner.h"
 #include "weaver/protocol/protocol.h"
+#include "weaver/saving/tables.h"
 #include "weaver/state/state_class.h"
-#include "weaver/tables/tables.h"
 
 struct class_weaver {
     struct job *job;

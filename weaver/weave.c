@@ -17,7 +17,7 @@
 #include "weaver/members/serial_version.h"
 #include "weaver/members/twin_signature.h"
 #include "weaver/protocol/protocol.h"
-#include "weaver/tables/serial_hooks.h"
+#include "weaver/saving/serial_hooks.h"
 #include "weaver/twin.h"
 
 struct weaver {

@@ -21,10 +21,10 @@ struct explanation;
 
 struct weave_result {
     struct slice bytes; /* the woven class, in the job's class arena; empty if the class stays as it is */
-    /* The state classes that it needs and the runtime lacks. They live as long as the weaver, and equal names mean
-     * equal bytes. They must be in place before the woven class is. */
-    const struct generated_class *state_classes;
-    size_t state_class_count;
+    /* The classes that it needs and the runtime lacks: states, lambdas' interfaces and the receiver test. They live as
+     * long as the weaver, and equal names mean equal bytes. They must be in place before the woven class is. */
+    const struct generated_class *generated_classes;
+    size_t generated_class_count;
     unsigned method_count, site_count; /* the methods woven, and the pausing calls in them */
     bool was_converted;                /* Kilim had woven it */
     /* It is one of Kilim's state classes, which would hide the runtime's. Leave it out. Where it cannot be taken away,

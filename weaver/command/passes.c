@@ -8,8 +8,8 @@
 
 enum { CLASSES_PER_THREAD = 48 };
 
-/* Where a worker last asked for a state class, so that it asks only once for the many classes that share it. */
-struct noted_state {
+/* Where a worker last asked for a generated class, so that it asks only once for the many classes that share it. */
+struct noted_class {
     UT_hash_handle hh;
     const struct input *jar;
     struct slice root;
@@ -39,7 +39,7 @@ void passes_release_workers(struct run *run)
     for (struct worker *worker = run->workers; run->worker_count > 0; worker++, run->worker_count--) {
         lookup_free_views(worker->views);
         libdeflate_free_compressor(worker->deflater);
-        HASH_CLEAR(hh, worker->noted_states);
+        HASH_CLEAR(hh, worker->noted_classes);
         job_release(&worker->job);
     }
 }
@@ -120,22 +120,22 @@ static struct weaver *weaver_for(struct job *job, const struct task *task, unsig
     return lookup_weaver(job, &task->run->lookup, &task->worker->views, release);
 }
 
-static void need_state_class(struct job *job, struct worker *worker, const struct input *jar, struct slice root,
-                             struct generated_class state)
+static void need_generated_class(struct job *job, struct worker *worker, const struct input *jar, struct slice root,
+                                 struct generated_class class)
 {
     struct arena *arena = &job->lasting_arena;
-    struct noted_state *noted;
-    HASH_FIND(hh, worker->noted_states, state.name.at, state.name.size, noted);
+    struct noted_class *noted;
+    HASH_FIND(hh, worker->noted_classes, class.name.at, class.name.size, noted);
     if (noted && noted->jar == jar && slice_equals(noted->root, root))
         return;
-    const char *own_path = layout_class_path(&job->class_arena, state.name);
+    const char *own_path = layout_class_path(&job->class_arena, class.name);
     if (!own_path)
-        job_fail(job, "'%.*s' is not a legal class name", SLICE_ARGS(state.name));
-    struct needed_state needed = {jar, arena_format(arena, "%.*s%s", SLICE_ARGS(root), own_path), state.bytes};
-    *LIST_ADD(arena, worker->states) = needed;
+        job_fail(job, "'%.*s' is not a legal class name", SLICE_ARGS(class.name));
+    struct needed_class needed = {jar, arena_format(arena, "%.*s%s", SLICE_ARGS(root), own_path), class.bytes};
+    *LIST_ADD(arena, worker->needed) = needed;
     if (!noted) {
-        noted = ARENA_NEW(arena, struct noted_state, 1);
-        HASH_ADD_KEYPTR(hh, worker->noted_states, state.name.at, state.name.size, noted);
+        noted = ARENA_NEW(arena, struct noted_class, 1);
+        HASH_ADD_KEYPTR(hh, worker->noted_classes, class.name.at, class.name.size, noted);
         if (!HASH_ADDED(noted))
             job_out_of_memory(job);
     }
@@ -154,8 +154,8 @@ static void hand_over(struct job *job, const struct task *task, const struct wea
     struct run *run = task->run;
     const struct input_class *item = task->item;
     struct input *jar = run->options.jar ? item->input : NULL;
-    for (size_t i = 0; i < result->state_class_count; i++)
-        need_state_class(job, task->worker, jar, item->prefix.root, result->state_classes[i]);
+    for (size_t i = 0; i < result->generated_class_count; i++)
+        need_generated_class(job, task->worker, jar, item->prefix.root, result->generated_classes[i]);
     if (result->is_obsolete && can_be_removed(task)) {
         task->outcome->is_obsolete = true;
     } else if (result->bytes.size == 0) {
@@ -235,7 +235,7 @@ static void generate_state_classes(struct job *job, const struct task *task)
     for (size_t i = 0; i < shapes->count; i++) {
         struct generated_class state;
         if (weave_state_class(weaver_for(job, task, 0), slice_of(shapes->items[i]), &state))
-            need_state_class(job, task->worker, NULL, SLICE(""), state);
+            need_generated_class(job, task->worker, NULL, SLICE(""), state);
     }
 }
 

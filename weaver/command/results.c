@@ -7,39 +7,39 @@
 #include "weaver/command/output/commit.h"
 #include "weaver/command/output/folder_output.h"
 
-typedef LIST(struct needed_state) state_list;
+typedef LIST(struct needed_class) class_list;
 
-static int compare_states(const void *first, const void *second)
+static int compare_generated(const void *first, const void *second)
 {
-    const struct needed_state *a = first;
-    const struct needed_state *b = second;
+    const struct needed_class *a = first;
+    const struct needed_class *b = second;
     return a->jar != b->jar ? (a->jar > b->jar) - (a->jar < b->jar) : strcmp(a->path, b->path);
 }
 
 /* What all the workers asked for, in order and without repeats. */
-static state_list gather_states(struct job *job, const struct run *run)
+static class_list gather_generated(struct job *job, const struct run *run)
 {
-    state_list states = {0};
+    class_list generated = {0};
     for (const struct worker *worker = run->workers; worker < run->workers + run->worker_count; worker++)
-        for (size_t i = 0; i < worker->states.count; i++)
-            *LIST_ADD(&job->lasting_arena, states) = worker->states.items[i];
-    if (states.count == 0)
-        return states;
-    qsort(states.items, states.count, sizeof *states.items, compare_states);
+        for (size_t i = 0; i < worker->needed.count; i++)
+            *LIST_ADD(&job->lasting_arena, generated) = worker->needed.items[i];
+    if (generated.count == 0)
+        return generated;
+    qsort(generated.items, generated.count, sizeof *generated.items, compare_generated);
     size_t count = 1;
-    for (size_t i = 1; i < states.count; i++)
-        if (compare_states(&states.items[i], &states.items[count - 1]) != 0)
-            states.items[count++] = states.items[i];
-    states.count = count;
-    return states;
+    for (size_t i = 1; i < generated.count; i++)
+        if (compare_generated(&generated.items[i], &generated.items[count - 1]) != 0)
+            generated.items[count++] = generated.items[i];
+    generated.count = count;
+    return generated;
 }
 
-static file_list paths_of_states(struct job *job, state_list states, const struct input *jar)
+static file_list paths_of_generated(struct job *job, class_list generated, const struct input *jar)
 {
     file_list paths = {0};
-    for (size_t i = 0; i < states.count; i++)
-        if (states.items[i].jar == jar)
-            *LIST_ADD(&job->class_arena, paths) = states.items[i].path;
+    for (size_t i = 0; i < generated.count; i++)
+        if (generated.items[i].jar == jar)
+            *LIST_ADD(&job->class_arena, paths) = generated.items[i].path;
     return paths;
 }
 
@@ -58,24 +58,24 @@ static file_list obsolete_in(struct job *job, const struct run *run, const struc
     return paths;
 }
 
-static void stage_jar(struct job *job, struct run *run, struct input *input, state_list states)
+static void stage_jar(struct job *job, struct run *run, struct input *input, class_list generated)
 {
     struct libdeflate_compressor **deflater = &run->workers[0].deflater;
     jar_edit_list edits = {0};
     for (size_t i = input->first_class; i < input->first_class + input->class_count; i++)
         if (run->outcomes[i].edit)
             *LIST_ADD(&job->class_arena, edits) = *run->outcomes[i].edit;
-    for (size_t i = 0; i < states.count; i++) {
-        const struct needed_state *state = &states.items[i];
+    for (size_t i = 0; i < generated.count; i++) {
+        const struct needed_class *class = &generated.items[i];
         struct slice old;
-        if (state->jar != input ||
-            (container_read(job, &input->container, slice_of(state->path), LIMIT_CLASS_MIB, &old) &&
-             slice_equals(old, state->bytes)))
+        if (class->jar != input ||
+            (container_read(job, &input->container, slice_of(class->path), LIMIT_CLASS_MIB, &old) &&
+             slice_equals(old, class->bytes)))
             continue;
-        struct jar_edit edit = jar_output_edit(job, deflater, input, state->path, state->bytes);
+        struct jar_edit edit = jar_output_edit(job, deflater, input, class->path, class->bytes);
         *LIST_ADD(&job->class_arena, edits) = edit;
     }
-    file_list needed = paths_of_states(job, states, input);
+    file_list needed = paths_of_generated(job, generated, input);
     file_list obsolete = obsolete_in(job, run, input, needed);
     if (edits.count > 0 || obsolete.count > 0) /* a jar that is woven already stays as it is */
         jar_output_withdraw(job, input, &edits, obsolete, needed);
@@ -103,18 +103,19 @@ static bool has_separate_output(const struct run *run)
     return run->inputs.count > 0;
 }
 
-static void finish_folder(struct job *job, struct run *run, state_list states)
+static void finish_folder(struct job *job, struct run *run, class_list generated)
 {
     struct staging *staging = &run->staging;
-    for (size_t i = 0; i < states.count; i++)
-        folder_output_put_state_class(job, staging, states.items[i].path, states.items[i].bytes, run->options.force);
+    for (size_t i = 0; i < generated.count; i++)
+        folder_output_put_generated(job, staging, generated.items[i].path, generated.items[i].bytes,
+                                    run->options.force);
     bool ignores_case = staging_ignores_case(job, staging);
     for (size_t i = 0; i < run->inputs.classes.count && ignores_case; i++) {
         const struct input_class *item = &run->inputs.classes.items[i];
         if (item->destination && !item->input->is_output && !run->outcomes[i].is_woven)
             folder_output_check_unhidden(job, staging, item);
     }
-    file_list needed = paths_of_states(job, states, NULL);
+    file_list needed = paths_of_generated(job, generated, NULL);
     for (size_t i = 0; i < run->inputs.count; i++) {
         file_list obsolete = obsolete_in(job, run, &run->inputs.items[i], needed);
         for (size_t j = 0; j < obsolete.count; j++)
@@ -127,18 +128,18 @@ static void finish_folder(struct job *job, struct run *run, state_list states)
 
 void results_write(struct job *job, struct run *run)
 {
-    state_list states = gather_states(job, run);
+    class_list generated = gather_generated(job, run);
     for (size_t i = 0; i < run->inputs.count; i++) {
         if (run->options.jar) {
             console_progress(&run->console, "writing jars", i, run->inputs.count);
-            stage_jar(job, run, &run->inputs.items[i], states);
+            stage_jar(job, run, &run->inputs.items[i], generated);
         } else {
             warn_if_signed(job, run, &run->inputs.items[i]);
         }
         run_flush(run);
     }
     if (!run->options.jar)
-        finish_folder(job, run, states);
+        finish_folder(job, run, generated);
     class_path_unmap(run->lookup.class_path);
     for (size_t i = 0; i < run->inputs.count; i++)
         file_unmap(&run->inputs.items[i].container.mapping);
@@ -195,7 +196,7 @@ void results_summarise(struct job *job, struct run *run)
         return;
     struct buffer line = {.arena = &job->class_arena};
     if (run->options.action == ACTION_STATE_CLASSES)
-        buffer_format(&line, "weft: generated %s", counted(job, run->workers[0].states.count, "state class"));
+        buffer_format(&line, "weft: generated %s", counted(job, run->workers[0].needed.count, "state class"));
     else
         buffer_format(&line, "weft: %s %zu of %s (%s)", run->staging.folder ? "wove" : "no errors; would weave",
                       totals->woven_count, counted(job, run->inputs.classes.count, "class"),

@@ -9,22 +9,22 @@
 #include "weaver/command/input/lookup.h"
 #include "weaver/command/output/jar_output.h"
 
-/* A state class that the output needs. */
-struct needed_state {
+/* A generated class that the output needs. */
+struct needed_class {
     const struct input *jar; /* null for the output of -d */
     const char *path;
     struct slice bytes;
 };
 
-struct noted_state;
+struct noted_class;
 
 /* One thread's own. */
 struct worker {
     struct job job;
     struct view *views;
     struct libdeflate_compressor *deflater;
-    LIST(struct needed_state) states;
-    struct noted_state *noted_states;
+    LIST(struct needed_class) needed;
+    struct noted_class *noted_classes;
     bool lost_diagnostics; /* for lack of memory */
 };
 

@@ -22,9 +22,9 @@ struct request {
 static void return_classes(struct job *job, struct request *request, const struct weave_result *result)
 {
     JNIEnv *env = request->loader.env;
-    for (size_t i = 0; i < result->state_class_count; i++) {
-        jstring name = java_new_name(env, job, result->state_classes[i].name);
-        jbyteArray bytes = java_new_bytes(env, job, result->state_classes[i].bytes);
+    for (size_t i = 0; i < result->generated_class_count; i++) {
+        jstring name = java_new_name(env, job, result->generated_classes[i].name);
+        jbyteArray bytes = java_new_bytes(env, job, result->generated_classes[i].bytes);
         java_call(env, job, request->outcome, "addGeneratedClass", "(" JAVA_STRING "[B)V", name, bytes);
         (*env)->DeleteLocalRef(env, bytes);
         (*env)->DeleteLocalRef(env, name);

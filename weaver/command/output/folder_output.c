@@ -74,8 +74,8 @@ void folder_output_put(struct job *job, struct staging *staging, const struct in
     staging_write(job, staging, &destination, CHANGE_WRITE, woven);
 }
 
-void folder_output_put_state_class(struct job *job, struct staging *staging, const char *path, struct slice bytes,
-                                   bool force)
+void folder_output_put_generated(struct job *job, struct staging *staging, const char *path, struct slice bytes,
+                                 bool force)
 {
     struct destination destination = staging_look(job, staging, path, NULL);
     if (force || !holds(job, &destination, bytes))

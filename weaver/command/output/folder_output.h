@@ -9,8 +9,8 @@
 /* Each stages a file unless the folder has those bytes already and `force` is off. */
 void folder_output_put(struct job *job, struct staging *staging, const struct input_class *item, struct slice woven,
                        bool force);
-void folder_output_put_state_class(struct job *job, struct staging *staging, const char *path, struct slice bytes,
-                                   bool force);
+void folder_output_put_generated(struct job *job, struct staging *staging, const char *path, struct slice bytes,
+                                 bool force);
 
 /* For a class that stays as it is: stages the removal of an earlier run's woven copy, which would shadow it. */
 void folder_output_withdraw(struct job *job, struct staging *staging, const struct input_class *item);

@@ -14,14 +14,14 @@
  *             name of a class of this package
  *
  * It has no lines and no names of methods, since a stack trace of the paused frames gives those. */
-#ifndef WEFT_WEAVER_TABLES_TABLES_H
-#define WEFT_WEAVER_TABLES_TABLES_H
+#ifndef WEFT_WEAVER_SAVING_TABLES_H
+#define WEFT_WEAVER_SAVING_TABLES_H
 
 #include "analysis/survey/survey.h"
 #include "weaver/plan/plan.h"
+#include "weaver/saving/code_hash.h"
+#include "weaver/saving/table_bits.h"
 #include "weaver/state/state_use.h"
-#include "weaver/tables/code_hash.h"
-#include "weaver/tables/table_bits.h"
 
 /* One class's table, in the class arena. */
 struct tables {

@@ -1,7 +1,7 @@
 /* Finds the iterators of for-each loops. The JDK's cannot be saved or copied, but where only hasNext() and next() are
  * ever called on one, the runtime may put another in its place. */
-#ifndef WEFT_WEAVER_TABLES_ITERATORS_H
-#define WEFT_WEAVER_TABLES_ITERATORS_H
+#ifndef WEFT_WEAVER_SAVING_ITERATORS_H
+#define WEFT_WEAVER_SAVING_ITERATORS_H
 
 #include "flow/flow.h"
 

@@ -1,4 +1,4 @@
-#include "weaver/tables/variables.h"
+#include "weaver/saving/variables.h"
 
 #include "analysis/hierarchy/convention.h"
 

@@ -9,13 +9,13 @@
  *
  * They are in the order of their slots, locals first. A type is a position in "LIJDFZCBS". A slot is left out if it has
  * neither a name nor a field. */
-#ifndef WEFT_WEAVER_TABLES_VARIABLES_H
-#define WEFT_WEAVER_TABLES_VARIABLES_H
+#ifndef WEFT_WEAVER_SAVING_VARIABLES_H
+#define WEFT_WEAVER_SAVING_VARIABLES_H
 
 #include "analysis/classfile/debug_tables.h"
 #include "weaver/plan/plan.h"
-#include "weaver/tables/iterators.h"
-#include "weaver/tables/table_bits.h"
+#include "weaver/saving/iterators.h"
+#include "weaver/saving/table_bits.h"
 
 enum { CLASS_DIGEST_BITS = 10 };
 

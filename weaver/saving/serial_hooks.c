@@ -1,4 +1,4 @@
-#include "weaver/tables/serial_hooks.h"
+#include "weaver/saving/serial_hooks.h"
 
 #include "weaver/assemble/assembler.h"
 

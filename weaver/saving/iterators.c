@@ -1,4 +1,4 @@
-#include "weaver/tables/iterators.h"
+#include "weaver/saving/iterators.h"
 
 #define ITERATOR "java/util/Iterator"
 

@@ -1,4 +1,4 @@
-#include "weaver/tables/table_bits.h"
+#include "weaver/saving/table_bits.h"
 
 enum { CHARACTER_BITS = 7, CHARACTER_MASK = (1 << CHARACTER_BITS) - 1 };
 enum { LETTER_BITS = 5, TEXT_END = 26, TEXT_NARROW, TEXT_WIDE };

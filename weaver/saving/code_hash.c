@@ -1,4 +1,4 @@
-#include "weaver/tables/code_hash.h"
+#include "weaver/saving/code_hash.h"
 
 /* A dynamic constant can name itself. */
 enum { MAX_CONSTANT_DEPTH = 16 };

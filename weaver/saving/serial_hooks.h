@@ -13,8 +13,8 @@
  *     }
  *
  * An Externalizable one gets the same around its own two methods. Both functions may unwind. */
-#ifndef WEFT_WEAVER_TABLES_SERIAL_HOOKS_H
-#define WEFT_WEAVER_TABLES_SERIAL_HOOKS_H
+#ifndef WEFT_WEAVER_SAVING_SERIAL_HOOKS_H
+#define WEFT_WEAVER_SAVING_SERIAL_HOOKS_H
 
 #include "analysis/classfile/types.h"
 #include "analysis/survey/survey.h"

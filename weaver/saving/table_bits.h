@@ -2,8 +2,8 @@
  * JVM. TableBits.java unpacks it. All of it may unwind.
  *
  * Each character holds seven bits, the lowest first. They are inverted, since NUL takes two bytes. */
-#ifndef WEFT_WEAVER_TABLES_TABLE_BITS_H
-#define WEFT_WEAVER_TABLES_TABLE_BITS_H
+#ifndef WEFT_WEAVER_SAVING_TABLE_BITS_H
+#define WEFT_WEAVER_SAVING_TABLE_BITS_H
 
 #include "support/buffer.h"
 

@@ -3,8 +3,8 @@
  *
  * It covers the descriptor, the instructions, what their constants say, and the handlers. It does not see the order of
  * the pool, the short and long forms of an instruction, lines, variables' names or the names of lambdas. */
-#ifndef WEFT_WEAVER_TABLES_CODE_HASH_H
-#define WEFT_WEAVER_TABLES_CODE_HASH_H
+#ifndef WEFT_WEAVER_SAVING_CODE_HASH_H
+#define WEFT_WEAVER_SAVING_CODE_HASH_H
 
 #include "analysis/classfile/bootstrap.h"
 #include "flow/flow.h"

@@ -1,10 +1,10 @@
-#include "weaver/tables/tables.h"
+#include "weaver/saving/tables.h"
 
 #include "analysis/classfile/descriptor.h"
 #include "analysis/hierarchy/convention.h"
 #include "weaver/members/marks.h"
+#include "weaver/saving/variables.h"
 #include "weaver/state/state_class.h"
-#include "weaver/tables/variables.h"
 
 enum { METHOD_DIGEST_BITS = 24, CALLEE_DIGEST_BITS = 14, HASH_BITS = 32 };
 
