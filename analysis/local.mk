@@ -19,6 +19,8 @@ libweft_la_SOURCES += \
 	analysis/classfile/surrogates.h \
 	analysis/classfile/versions.c \
 	analysis/classfile/versions.h \
+	analysis/classfile/wording.c \
+	analysis/classfile/wording.h \
 	analysis/hierarchy/compilers.c \
 	analysis/hierarchy/compilers.h \
 	analysis/hierarchy/convention.c \
@@ -31,6 +33,8 @@ libweft_la_SOURCES += \
 	analysis/hierarchy/resolution.h \
 	analysis/hierarchy/summary.c \
 	analysis/hierarchy/summary.h \
+	analysis/hierarchy/summary_reader.c \
+	analysis/hierarchy/summary_reader.h \
 	analysis/survey/callees.c \
 	analysis/survey/callees.h \
 	analysis/survey/calls.c \
@@ -46,9 +50,9 @@ libweft_la_SOURCES += \
 	analysis/survey/refusals.h \
 	analysis/survey/rivals.c \
 	analysis/survey/rivals.h \
+	analysis/survey/runtime_classes.c \
+	analysis/survey/runtime_classes.h \
 	analysis/survey/subjects.c \
 	analysis/survey/subjects.h \
 	analysis/survey/survey.c \
-	analysis/survey/survey.h \
-	analysis/wording.c \
-	analysis/wording.h
+	analysis/survey/survey.h

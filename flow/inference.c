@@ -1,7 +1,7 @@
 /* Merges types for code that has no frames, as the old verifier does (JVMS 4.10.2.2). It is the only part of the flow
  * that looks at other classes. */
+#include "analysis/classfile/wording.h"
 #include "analysis/hierarchy/convention.h"
-#include "analysis/wording.h"
 #include "flow/passes.h"
 
 enum { MAX_ARRAY_DIMENSIONS = 255 };
@@ -12,7 +12,7 @@ static void require(const struct flow *flow, const struct class_node *node)
         return;
     struct job *job = flow->job;
     const struct pool *pool = &flow->file->pool;
-    struct place place = wording_place(job, flow->hierarchy->focus->summary, flow->insns[0].line);
+    struct place place = summary_place(job, flow->hierarchy->focus->summary, flow->insns[0].line);
     job_report(job, SEVERITY_ERROR, place, "cannot find class '%s'", wording_full_class(job, node->name));
     job_report(job, SEVERITY_NOTE, place, "'%s' has no stack map frames, so its types must be inferred from it",
                wording_method(job, flow->file->name, pool_utf8(pool, flow->method->name),

@@ -9,6 +9,7 @@ libweft_la_SOURCES += \
 	flow/inference.c \
 	flow/liveness.c \
 	flow/monitors.c \
+	flow/passes.c \
 	flow/passes.h \
 	flow/propagate.c \
 	flow/step.c \

@@ -13,8 +13,8 @@ libweft_la_SOURCES += \
 	weaver/assemble/assembler.h \
 	weaver/assemble/reassemble.c \
 	weaver/assemble/reassemble.h \
-	weaver/class_weaver.c \
-	weaver/class_weaver.h \
+	weaver/context/class_weaver.c \
+	weaver/context/class_weaver.h \
 	weaver/emit/body.c \
 	weaver/emit/body.h \
 	weaver/emit/copy.c \
@@ -39,9 +39,9 @@ libweft_la_SOURCES += \
 	weaver/emit/spill.h \
 	weaver/explain/explain.c \
 	weaver/explain/explain.h \
-	weaver/explanation.h \
-	weaver/generated.c \
-	weaver/generated.h \
+	weaver/explain/explanation.h \
+	weaver/generated/generated.c \
+	weaver/generated/generated.h \
 	weaver/plan/dispatch.c \
 	weaver/plan/dispatch.h \
 	weaver/plan/groups.c \
@@ -69,8 +69,6 @@ libweft_la_SOURCES += \
 	weaver/protocol/protocol.h \
 	weaver/protocol/receiver_test.c \
 	weaver/protocol/receiver_test.h \
-	weaver/protocol/runtime_classes.c \
-	weaver/protocol/runtime_classes.h \
 	weaver/protocol/weft.c \
 	weaver/state/state_builder.c \
 	weaver/state/state_builder.h \
@@ -78,7 +76,7 @@ libweft_la_SOURCES += \
 	weaver/state/state_class.h \
 	weaver/state/state_use.c \
 	weaver/state/state_use.h \
-	weaver/twin.c \
-	weaver/twin.h \
+	weaver/twin/twin.c \
+	weaver/twin/twin.h \
 	weaver/weave.c \
 	weaver/weave.h

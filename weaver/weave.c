@@ -3,9 +3,10 @@
 #include <stdlib.h>
 
 #include "analysis/classfile/versions.h"
+#include "analysis/classfile/wording.h"
 #include "analysis/hierarchy/convention.h"
-#include "analysis/wording.h"
-#include "weaver/class_weaver.h"
+#include "analysis/hierarchy/summary_reader.h"
+#include "weaver/context/class_weaver.h"
 #include "weaver/convert/convert.h"
 #include "weaver/convert/internals.h"
 #include "weaver/emit/plain_form.h"
@@ -18,7 +19,7 @@
 #include "weaver/members/twin_signature.h"
 #include "weaver/protocol/protocol.h"
 #include "weaver/saving/serial_hooks.h"
-#include "weaver/twin.h"
+#include "weaver/twin/twin.h"
 
 struct weaver {
     struct hierarchy hierarchy;
@@ -119,13 +120,14 @@ static void weave_members(const struct request *request, struct survey *survey, 
                                       .counts_frames = weaver.protocol->counts_frames};
     type_table_init(&weaver.types, &file->pool);
     weaver.this_type = type_of_class_constant(&weaver.types, file->this_class);
-    pin_serial_version(&weaver);
+    pin_serial_version(survey);
     add_twins(&weaver);
     if (job->error_count > 0)
         return;
     for (size_t i = 0; i < survey->forwarders.count; i++)
-        add_forwarder(&weaver, &survey->forwarders.items[i]);
-    hide_inherited_twins(&weaver);
+        add_forwarder(survey, &weaver.types, &survey->forwarders.items[i]);
+    weaver.method_count += (unsigned)survey->forwarders.count;
+    hide_inherited_twins(survey, &weaver.types);
     rewrite_lambdas(&weaver);
     if (needs_hooks)
         serial_hooks_add(survey, &weaver.types);

@@ -4,6 +4,7 @@
 #define WEFT_WEAVER_WEAVE_H
 
 #include "analysis/hierarchy/summary.h"
+#include "weaver/generated/generated.h"
 
 /* One thread's weaver. It remembers what `source` has answered, so make a new one if the answers may change. */
 struct weaver;
@@ -11,11 +12,6 @@ struct weaver;
 /* Null if memory runs out. The job must outlive the weaver. Neither function unwinds. */
 struct weaver *weaver_new(struct job *job, struct class_source source, enum runtime runtime);
 void weaver_free(struct weaver *weaver);
-
-struct generated_class {
-    struct slice name; /* in internal form */
-    struct slice bytes;
-};
 
 struct explanation;
 
@@ -37,7 +33,7 @@ struct weave_result {
  * locks, and is then not marked as woven: see weaver/locks/routing.h.
  * `summary` is summary_read() of `bytes`.
  * Call job_begin() first. Diagnostics go to the job; false if there was an error. Never unwinds.
- * `explanation` is null, or receives what was done (see weaver/explanation.h). */
+ * `explanation` is null, or receives what was done (see weaver/explain/explanation.h). */
 bool weave_class(struct weaver *weaver, const struct class_summary *summary, struct slice bytes,
                  struct weave_result *result, struct explanation *explanation);
 

@@ -1,6 +1,6 @@
 #include "analysis/classfile/versions.h"
 
-#include "analysis/wording.h"
+#include "analysis/classfile/wording.h"
 
 enum { VERSION_OF_RELEASE_0 = 44 };
 

@@ -1,7 +1,7 @@
 #include "analysis/hierarchy/hierarchy.h"
 
+#include "analysis/classfile/wording.h"
 #include "analysis/hierarchy/convention.h"
-#include "analysis/wording.h"
 
 void hierarchy_release(struct hierarchy *hierarchy)
 {

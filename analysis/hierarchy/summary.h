@@ -83,13 +83,6 @@ struct class_source {
     void *context;
 };
 
-/* Reads a class file. The result is one block that does not point into `bytes`: free() it.
- * Uses the job's class arena as scratch. Unwinds, naming `job->input`, if the class is malformed. */
-struct class_summary *summary_read(struct job *job, struct slice bytes, const struct origin *origin);
-
-/* Reads a module-info.class into `origin`, with the names in `arena`. Unwinds if it is malformed. */
-void summary_read_module(struct job *job, struct slice bytes, struct arena *arena, struct origin *origin);
-
 /* Which runtime this kilim/Fiber belongs to. */
 enum runtime summary_runtime(const struct class_summary *fiber);
 
@@ -100,5 +93,11 @@ uint64_t method_key(struct slice name, struct slice descriptor);
 
 /* The method that the class itself declares, or null. */
 const struct method_summary *summary_method(const struct class_summary *summary, uint64_t key);
+
+/* Where the method index has that key, or would have it. */
+uint32_t *summary_index_place(const struct class_summary *summary, uint64_t key);
+
+/* "shop/Cart.java" and the line; or where the class file is, if it names no source. May unwind. */
+struct place summary_place(struct job *job, const struct class_summary *summary, unsigned line);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "analysis/hierarchy/summary_reader.h"
 #include "analysis/input/attempt.h"
 #include "analysis/input/folder.h"
 #include "analysis/input/jdk.h"

@@ -1,5 +1,6 @@
 #include "analysis/input/container.h"
 
+#include "analysis/hierarchy/summary_reader.h"
 #include "analysis/input/attempt.h"
 #include "analysis/input/limits.h"
 

@@ -1,12 +1,12 @@
 #include "analysis/survey/calls.h"
 
+#include "analysis/classfile/wording.h"
 #include "analysis/hierarchy/convention.h"
 #include "analysis/survey/callees.h"
 #include "analysis/survey/dependencies.h"
 #include "analysis/survey/lambdas.h"
 #include "analysis/survey/refusals.h"
 #include "analysis/survey/subjects.h"
-#include "analysis/wording.h"
 
 enum { MAX_PART_NESTING = 64 };
 

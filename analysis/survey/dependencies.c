@@ -1,9 +1,9 @@
 #include "analysis/survey/dependencies.h"
 
+#include "analysis/classfile/wording.h"
 #include "analysis/hierarchy/convention.h"
 #include "analysis/survey/refusals.h"
 #include "analysis/survey/subjects.h"
-#include "analysis/wording.h"
 
 static bool stays_unwoven(const struct survey *survey, const struct class_summary *class)
 {

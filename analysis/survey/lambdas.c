@@ -1,12 +1,12 @@
 #include "analysis/survey/lambdas.h"
 
+#include "analysis/classfile/wording.h"
 #include "analysis/hierarchy/compilers.h"
 #include "analysis/hierarchy/convention.h"
 #include "analysis/survey/callees.h"
 #include "analysis/survey/dependencies.h"
 #include "analysis/survey/refusals.h"
 #include "analysis/survey/subjects.h"
-#include "analysis/wording.h"
 
 void survey_add_lambda(struct survey *survey, size_t method, const struct insn *insn)
 {

@@ -1,11 +1,11 @@
 #include "analysis/survey/overrides.h"
 
 #include "analysis/classfile/descriptor.h"
+#include "analysis/classfile/wording.h"
 #include "analysis/hierarchy/convention.h"
 #include "analysis/survey/dependencies.h"
 #include "analysis/survey/refusals.h"
 #include "analysis/survey/subjects.h"
-#include "analysis/wording.h"
 
 /* The nearest method of each kind that some method overrides. */
 struct overridden {
@@ -61,7 +61,7 @@ static const struct method_summary *twin_in(struct job *job, const struct class_
 static struct place place_of_class(const struct survey *survey)
 {
     const struct class_summary *summary = survey->summary;
-    return wording_place(survey->job, summary, summary->method_count > 0 ? summary->methods[0].line : 0);
+    return summary_place(survey->job, summary, summary->method_count > 0 ? summary->methods[0].line : 0);
 }
 
 /* A bridge's line is its class's, so prefer the line of the method behind it. */
@@ -71,7 +71,7 @@ static struct place place_of(const struct survey *survey, struct declaration own
         return place_of_class(survey);
     const struct method_text *text = own.method->text;
     const struct method_summary *target = text ? summary_method(survey->summary, text->target_key) : NULL;
-    return wording_place(survey->job, survey->summary, (target ? target : own.method)->line);
+    return summary_place(survey->job, survey->summary, (target ? target : own.method)->line);
 }
 
 static void refuse_pausable_override(const struct survey *survey, struct declaration own, struct declaration plain)
@@ -171,7 +171,7 @@ void survey_overrides(struct survey *survey)
     if (!node->super)
         return;
     if (!node->super->summary && slice_starts_with(node->super->name, SLICE("java/")))
-        refuse_missing_class(survey, wording_place(survey->job, survey->summary, 0), "what its methods override",
+        refuse_missing_class(survey, summary_place(survey->job, survey->summary, 0), "what its methods override",
                              node->super->name);
     check_superclasses_are_woven(survey);
     for (size_t i = 0; i < survey->summary->method_count; i++) {

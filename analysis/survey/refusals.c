@@ -1,12 +1,12 @@
 #include "analysis/survey/refusals.h"
 
+#include "analysis/classfile/wording.h"
 #include "analysis/hierarchy/convention.h"
 #include "analysis/survey/subjects.h"
-#include "analysis/wording.h"
 
 void note_declaration(struct job *job, struct declaration declaration, const struct method_text *text, const char *fact)
 {
-    job_report(job, SEVERITY_NOTE, wording_place(job, declaration.owner->summary, declaration.method->line), "'%s' %s",
+    job_report(job, SEVERITY_NOTE, summary_place(job, declaration.owner->summary, declaration.method->line), "'%s' %s",
                declaration_name(job, declaration, text), fact);
 }
 
@@ -75,7 +75,7 @@ void refuse_stale_class(const struct survey *survey, struct place place, const c
 void refuse_inlined_code(const struct survey *survey)
 {
     struct job *job = survey->job;
-    struct place place = wording_place(job, survey->summary, 0);
+    struct place place = summary_place(job, survey->summary, 0);
     job_report(job, SEVERITY_ERROR, place, "'%s' holds code that was inlined from a woven class",
                wording_full_class(job, survey->summary->name));
     job_report(job, SEVERITY_HELP, place,

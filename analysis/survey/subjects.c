@@ -1,6 +1,6 @@
 #include "analysis/survey/subjects.h"
 
-#include "analysis/wording.h"
+#include "analysis/classfile/wording.h"
 
 static const struct lambda *use_of(const struct method_survey *method)
 {
@@ -26,7 +26,7 @@ struct place survey_place(const struct survey *survey, size_t method, unsigned o
 {
     struct code code;
     bool has_code = code_read(&code, survey->file, &survey->file->methods.items[method], &survey->job->class_arena);
-    return wording_place(survey->job, survey->summary, has_code ? code_line_at(&code, &survey->file->pool, offset) : 0);
+    return summary_place(survey->job, survey->summary, has_code ? code_line_at(&code, &survey->file->pool, offset) : 0);
 }
 
 const char *declaration_name(struct job *job, struct declaration declaration, const struct method_text *text)

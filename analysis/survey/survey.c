@@ -7,7 +7,6 @@
 #include "analysis/survey/dependencies.h"
 #include "analysis/survey/lambdas.h"
 #include "analysis/survey/rivals.h"
-#include "analysis/wording.h"
 
 /* The class whose methods a pool entry can reach: a method's owner or a lambda's interface. */
 static struct slice class_behind(const struct pool *pool, unsigned index)

@@ -1,6 +1,7 @@
 /* libFuzzer harness: the class reader, the summary and the flow analysis, on one class file with no others around. */
 #include <stdlib.h>
 
+#include "analysis/hierarchy/summary_reader.h"
 #include "flow/flow.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

@@ -2,6 +2,7 @@
  * Whatever comes out must be a class that is woven, converted or routed, and that a second weave leaves alone. */
 #include <stdlib.h>
 
+#include "analysis/hierarchy/summary_reader.h"
 #include "analysis/input/class_path.h"
 #include "weaver/locks/routing.h"
 #include "weaver/weave.h"

@@ -9,6 +9,7 @@
 
 #include "analysis/classfile/descriptor.h"
 #include "analysis/hierarchy/convention.h"
+#include "analysis/hierarchy/summary_reader.h"
 #include "analysis/input/class_path.h"
 #include "flow/flow.h"
 #include "weaver/assemble/assembler.h"

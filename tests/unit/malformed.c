@@ -1,6 +1,7 @@
 /* Classes that are broken or past a limit get an error that names the cause. */
 #include <stdio.h>
 
+#include "analysis/hierarchy/summary_reader.h"
 #include "tests/unit/samples.h"
 
 static void expect_error(struct samples *samples, const char *part)

@@ -1,6 +1,6 @@
 /* Descriptors, the twin convention, state shapes, and how names are worded. */
 #include "analysis/classfile/descriptor.h"
-#include "analysis/wording.h"
+#include "analysis/classfile/wording.h"
 #include "tests/unit/samples.h"
 
 TEST(a_method_descriptor_splits_into_its_types)

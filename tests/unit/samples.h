@@ -5,9 +5,10 @@
 #include <stdlib.h>
 
 #include "analysis/hierarchy/convention.h"
+#include "analysis/hierarchy/summary_reader.h"
 #include "flow/flow.h"
 #include "tests/unit/unit.h"
-#include "weaver/explanation.h"
+#include "weaver/explain/explanation.h"
 #include "weaver/weave.h"
 
 #define BYTES(...)                                                                                                     \

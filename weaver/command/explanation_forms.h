@@ -3,7 +3,7 @@
 #define WEFT_WEAVER_COMMAND_EXPLANATION_FORMS_H
 
 #include "support/buffer.h"
-#include "weaver/explanation.h"
+#include "weaver/explain/explanation.h"
 
 void explanation_to_text(struct buffer *out, const struct explanation *explanation);
 void explanation_to_json(struct buffer *out, const struct explanation *explanation);

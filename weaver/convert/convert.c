@@ -22,7 +22,7 @@ static void keep_serial_version(const struct unweaver *unweaver)
     struct class_file *file = unweaver->file;
     struct hierarchy *hierarchy = unweaver->hierarchy;
     struct survey survey = {.job = file->job, .hierarchy = hierarchy, .file = file, .node = hierarchy->focus};
-    pin_serial_version(&(struct class_weaver){.job = file->job, .file = file, .pool = &file->pool, .survey = &survey});
+    pin_serial_version(&survey);
 }
 
 static void restore_code(struct unweaver *unweaver, struct member *plain, const struct member *twin)

@@ -1,10 +1,10 @@
 #include "weaver/convert/fold.h"
 
 #include "analysis/classfile/descriptor.h"
+#include "analysis/classfile/wording.h"
 #include "analysis/hierarchy/convention.h"
 #include "analysis/hierarchy/kilim_members.h"
 #include "analysis/hierarchy/resolution.h"
-#include "analysis/wording.h"
 
 static const struct member_ref CURRENT_TASK = MEMBER_REF(CONSTANT_METHOD, TASK, "getCurrentTask", "()L" TASK ";");
 
@@ -101,7 +101,7 @@ static void require_callee(const struct folder *folder, struct member_ref ref, u
     struct callee callee = resolve_call(hierarchy, ref.owner, method_key(ref.name, ref.descriptor));
     if (callee.kind != CALLEE_UNKNOWN)
         return;
-    struct place place = wording_place(job, hierarchy->focus->summary, line);
+    struct place place = summary_place(job, hierarchy->focus->summary, line);
     job_report(job, SEVERITY_ERROR, place, "cannot find class '%s'", wording_full_class(job, callee.missing->name));
     job_report(job, SEVERITY_NOTE, place, "converting '%s' needs it, since it calls the pausable '%s'",
                wording_full_class(job, folder->unweaver->file->name),

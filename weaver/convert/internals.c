@@ -2,9 +2,9 @@
 
 #include "analysis/classfile/code.h"
 #include "analysis/classfile/descriptor.h"
+#include "analysis/classfile/wording.h"
 #include "analysis/hierarchy/convention.h"
 #include "analysis/hierarchy/resolution.h"
-#include "analysis/wording.h"
 
 /* Each name has a space on both sides. */
 struct internals {
@@ -131,7 +131,7 @@ static void check_use(struct hierarchy *hierarchy, const struct class_summary *s
     struct member_ref ref = pool_member(&file->pool, index);
     if (!is_listed(job, FRAME_PROTOCOL, ref) && !(summary->needs_converting && is_missing(hierarchy, file, &ref)))
         return;
-    struct place place = wording_place(job, summary, line_of_use(file, index));
+    struct place place = summary_place(job, summary, line_of_use(file, index));
     const char *member =
         ref.tag == CONSTANT_FIELD
             ? arena_format(&job->class_arena, "%s.%s", wording_class(job, ref.owner), wording_text(job, ref.name))
@@ -153,7 +153,7 @@ static void check_overrides(struct hierarchy *hierarchy, const struct class_summ
             !method_is_virtual(own))
             continue;
         const struct member *method = &file->methods.items[i];
-        struct place place = wording_place(job, summary, 0);
+        struct place place = summary_place(job, summary, 0);
         job_report(job, SEVERITY_ERROR, place, "'%s' overrides '%s', which is final in Weft's runtime",
                    wording_full_class(job, file->name),
                    wording_method(job, part->name, pool_utf8(&file->pool, method->name),

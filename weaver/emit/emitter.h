@@ -9,7 +9,7 @@
 #ifndef WEFT_WEAVER_EMIT_EMITTER_H
 #define WEFT_WEAVER_EMIT_EMITTER_H
 
-#include "weaver/class_weaver.h"
+#include "weaver/context/class_weaver.h"
 
 /* What the shared code that saves finds on top of the waiting values: a result, a receiver and the site's number. */
 enum { SHARED_SAVE_SLOTS = 4 };

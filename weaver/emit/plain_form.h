@@ -3,7 +3,7 @@
 #ifndef WEFT_WEAVER_EMIT_PLAIN_FORM_H
 #define WEFT_WEAVER_EMIT_PLAIN_FORM_H
 
-#include "weaver/class_weaver.h"
+#include "weaver/context/class_weaver.h"
 
 /* May unwind. */
 void replace_plain_form(struct class_weaver *weaver, struct member *method);

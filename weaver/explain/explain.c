@@ -1,8 +1,8 @@
 #include "weaver/explain/explain.h"
 
 #include "analysis/classfile/debug_tables.h"
+#include "analysis/classfile/wording.h"
 #include "analysis/hierarchy/convention.h"
-#include "analysis/wording.h"
 
 static const char *reason_if_plain(const struct survey *survey, struct slice name, struct slice descriptor)
 {
@@ -46,7 +46,7 @@ void explain_class(struct explanation *explanation, const struct survey *survey)
     struct job *job = survey->job;
     const struct class_summary *summary = survey->summary;
     explanation->class_name = wording_full_class(job, summary->name);
-    explanation->source_file = wording_place(job, summary, 0).file;
+    explanation->source_file = summary_place(job, summary, 0).file;
     explanation->runtime = survey->hierarchy->runtime == RUNTIME_KILIM ? "Kilim" : "Weft";
     for (size_t i = 0; i < summary->method_count; i++) {
         const struct method_survey *method = &survey->methods[i];

@@ -3,7 +3,7 @@
 #define WEFT_WEAVER_EXPLAIN_EXPLAIN_H
 
 #include "weaver/emit/emitter.h"
-#include "weaver/explanation.h"
+#include "weaver/explain/explanation.h"
 
 /* Lists the class's methods, and why each is pausable or not. */
 void explain_class(struct explanation *explanation, const struct survey *survey);

@@ -3,8 +3,9 @@
 #include <stdlib.h>
 
 #include "analysis/classfile/class_file.h"
+#include "analysis/classfile/wording.h"
 #include "analysis/hierarchy/convention.h"
-#include "analysis/wording.h"
+#include "analysis/hierarchy/summary_reader.h"
 
 static jvalue call_with_name(struct loader *loader, struct job *job, const char *method, const char *descriptor,
                              struct slice name)

@@ -1,8 +1,8 @@
 /* The native methods of weft.tools.NativeWeaver. Each sets its own traps, so nothing unwinds through the JVM. */
 #include <stdlib.h>
 
+#include "analysis/classfile/wording.h"
 #include "analysis/hierarchy/convention.h"
-#include "analysis/wording.h"
 #include "weaver/jni/loader.h"
 #include "weaver/weave.h"
 

@@ -6,7 +6,7 @@
 #include "analysis/hierarchy/convention.h"
 #include "weaver/assemble/assembler.h"
 #include "weaver/plan/dispatch.h"
-#include "weaver/twin.h"
+#include "weaver/twin/twin.h"
 
 static const enum opcode CALLS[] = {
     [REF_INVOKE_VIRTUAL] = OP_INVOKEVIRTUAL,     [REF_INVOKE_STATIC] = OP_INVOKESTATIC,

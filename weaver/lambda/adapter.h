@@ -6,7 +6,7 @@
 #ifndef WEFT_WEAVER_LAMBDA_ADAPTER_H
 #define WEFT_WEAVER_LAMBDA_ADAPTER_H
 
-#include "weaver/class_weaver.h"
+#include "weaver/context/class_weaver.h"
 
 /* Whether the lambda's target cannot stand behind the JVM's lambda class as it is. May unwind. */
 bool lambda_needs_adapter(struct class_weaver *weaver, const struct lambda *lambda);

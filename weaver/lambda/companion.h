@@ -11,7 +11,7 @@
 #ifndef WEFT_WEAVER_LAMBDA_COMPANION_H
 #define WEFT_WEAVER_LAMBDA_COMPANION_H
 
-#include "weaver/class_weaver.h"
+#include "weaver/context/class_weaver.h"
 
 /* The name of the lambda's companion, which is generated if need be; empty if it has none. */
 struct slice provide_companion(struct class_weaver *weaver, const struct metafactory *factory);

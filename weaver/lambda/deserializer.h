@@ -4,7 +4,7 @@
 #ifndef WEFT_WEAVER_LAMBDA_DESERIALIZER_H
 #define WEFT_WEAVER_LAMBDA_DESERIALIZER_H
 
-#include "weaver/class_weaver.h"
+#include "weaver/context/class_weaver.h"
 
 /* For pausable lambdas: the compiler's method gets another name, and a new one calls it. `targets` holds the new target
  * of each lambda in the survey. */

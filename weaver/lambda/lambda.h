@@ -3,7 +3,7 @@
 #ifndef WEFT_WEAVER_LAMBDA_LAMBDA_H
 #define WEFT_WEAVER_LAMBDA_LAMBDA_H
 
-#include "weaver/class_weaver.h"
+#include "weaver/context/class_weaver.h"
 
 /* Points each pausable lambda at a twin. May unwind. */
 void rewrite_lambdas(struct class_weaver *weaver);

@@ -2,9 +2,10 @@
 #ifndef WEFT_WEAVER_MEMBERS_FORWARDER_H
 #define WEFT_WEAVER_MEMBERS_FORWARDER_H
 
-#include "weaver/class_weaver.h"
+#include "analysis/classfile/types.h"
+#include "analysis/survey/survey.h"
 
 /* May unwind. */
-void add_forwarder(struct class_weaver *weaver, const struct forwarder *forwarder);
+void add_forwarder(struct survey *survey, struct type_table *types, const struct forwarder *forwarder);
 
 #endif

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "analysis/classfile/descriptor.h"
-#include "analysis/wording.h"
+#include "analysis/classfile/wording.h"
 #include "support/sha1.h"
 #include "weaver/members/marks.h"
 
@@ -132,7 +132,7 @@ static bool counts_as_version(const struct pool *pool, const struct member *fiel
 static void refuse_ignored_version(const struct survey *survey)
 {
     struct job *job = survey->job;
-    struct place place = wording_place(job, survey->summary, 0);
+    struct place place = summary_place(job, survey->summary, 0);
     job_report(job, SEVERITY_ERROR, place, "the serialVersionUID of '%s' is not a static final long",
                wording_full_class(job, survey->summary->name));
     job_report(job, SEVERITY_NOTE, place,
@@ -142,19 +142,19 @@ static void refuse_ignored_version(const struct survey *survey)
                (int64_t)default_serial_version(survey->file));
 }
 
-void pin_serial_version(struct class_weaver *weaver)
+void pin_serial_version(const struct survey *survey)
 {
-    struct class_file *file = weaver->file;
+    struct class_file *file = survey->file;
     const struct member *declared = NULL;
     for (size_t i = 0; i < file->fields.count && !declared; i++)
-        if (slice_equals(pool_utf8(weaver->pool, file->fields.items[i].name), SLICE("serialVersionUID")))
+        if (slice_equals(pool_utf8(&file->pool, file->fields.items[i].name), SLICE("serialVersionUID")))
             declared = &file->fields.items[i];
-    if ((file->access & ACC_INTERFACE) || (declared && counts_as_version(weaver->pool, declared)) ||
-        !may_be_serializable(weaver->survey))
+    if ((file->access & ACC_INTERFACE) || (declared && counts_as_version(&file->pool, declared)) ||
+        !may_be_serializable(survey))
         return;
     if (declared)
-        refuse_ignored_version(weaver->survey);
+        refuse_ignored_version(survey);
     else
         add_constant_field(file, ACC_PRIVATE, SLICE("serialVersionUID"), SLICE("J"),
-                           pool_add_long(weaver->pool, default_serial_version(file)));
+                           pool_add_long(&file->pool, default_serial_version(file)));
 }

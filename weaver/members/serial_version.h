@@ -4,9 +4,9 @@
 #ifndef WEFT_WEAVER_MEMBERS_SERIAL_VERSION_H
 #define WEFT_WEAVER_MEMBERS_SERIAL_VERSION_H
 
-#include "weaver/class_weaver.h"
+#include "analysis/survey/survey.h"
 
 /* Call it before any member changes. May unwind. */
-void pin_serial_version(struct class_weaver *weaver);
+void pin_serial_version(const struct survey *survey);
 
 #endif

@@ -10,13 +10,14 @@
 #ifndef WEFT_WEAVER_MEMBERS_TWIN_SIGNATURE_H
 #define WEFT_WEAVER_MEMBERS_TWIN_SIGNATURE_H
 
-#include "weaver/class_weaver.h"
+#include "analysis/classfile/types.h"
+#include "analysis/survey/survey.h"
 
 /* Gives the twin of a method with code such a signature, if it needs one. May unwind. */
-void add_twin_signature(struct class_weaver *weaver, struct member *twin);
+void add_twin_signature(struct survey *survey, struct type_table *types, struct member *twin);
 
 /* A twin's own class cannot know of a rival in a subclass. So the subclass gets such a private method, by which javac
  * takes the twin for overridden. May unwind. */
-void hide_inherited_twins(struct class_weaver *weaver);
+void hide_inherited_twins(struct survey *survey, struct type_table *types);
 
 #endif

@@ -1,7 +1,7 @@
 #include "weaver/plan/sites.h"
 
 #include "analysis/classfile/descriptor.h"
-#include "analysis/wording.h"
+#include "analysis/classfile/wording.h"
 #include "weaver/plan/dispatch.h"
 #include "weaver/plan/loop_tail.h"
 
@@ -18,12 +18,12 @@ static void refuse_monitor(const struct finder *finder, const struct insn *call,
 {
     struct survey *survey = finder->survey;
     struct job *job = survey->job;
-    struct place place = wording_place(job, survey->summary, call->line);
+    struct place place = summary_place(job, survey->summary, call->line);
     struct member_ref callee = pool_member(&survey->file->pool, (unsigned)call->operand);
     job_report(job, SEVERITY_ERROR, place, "%s calls the pausable '%s' while it holds a monitor",
                survey_subject(survey, finder->surveyed),
                wording_method(job, callee.owner, callee.name, callee.descriptor));
-    job_report(job, SEVERITY_NOTE, wording_place(job, survey->summary, (entry ? entry : finder->flow->insns)->line),
+    job_report(job, SEVERITY_NOTE, summary_place(job, survey->summary, (entry ? entry : finder->flow->insns)->line),
                "the %s is synchronized, and a monitor stays with the thread when a method pauses",
                entry ? "block" : "method");
     job_report(job, SEVERITY_HELP, place,

@@ -4,7 +4,7 @@
 #define WEFT_WEAVER_PROTOCOL_RECEIVER_TEST_H
 
 #include "analysis/survey/survey.h"
-#include "weaver/generated.h"
+#include "weaver/generated/generated.h"
 
 /* Its index in the surveyed class's pool. May add to `generated`, and may unwind. */
 unsigned receiver_test_add(const struct survey *survey, struct generated_cache *cache,

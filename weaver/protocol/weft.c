@@ -1,7 +1,7 @@
 /* The protocol of Weft's own runtime. Fiber.java describes the fields. */
 #include "analysis/hierarchy/convention.h"
+#include "analysis/survey/runtime_classes.h"
 #include "weaver/protocol/protocol.h"
-#include "weaver/protocol/runtime_classes.h"
 
 static const struct member_ref TRANSIT = MEMBER_REF(CONSTANT_FIELD, FIBER, "needsWeftRuntimeProtocol1", "I");
 static const struct member_ref FLOOR = MEMBER_REF(CONSTANT_FIELD, FIBER, "floor", "I");

@@ -10,7 +10,7 @@
 #define WEFT_WEAVER_STATE_STATE_CLASS_H
 
 #include "analysis/survey/survey.h"
-#include "weaver/generated.h"
+#include "weaver/generated/generated.h"
 #include "weaver/state/state_use.h"
 
 #define LOCAL_STATE_PREFIX "$S_"

@@ -3,6 +3,7 @@
 #include <libdeflate.h>
 #include <stdlib.h>
 
+#include "analysis/hierarchy/summary_reader.h"
 #include "analysis/input/folder.h"
 #include "analysis/input/limits.h"
 #include "support/hash.h"

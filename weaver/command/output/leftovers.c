@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "analysis/classfile/class_file.h"
+#include "analysis/hierarchy/summary_reader.h"
 #include "analysis/input/attempt.h"
 #include "analysis/input/layout.h"
 #include "analysis/input/limits.h"

@@ -1,8 +1,8 @@
 /* Takes one pausable method through the pipeline: analyse, plan, emit. */
-#ifndef WEFT_WEAVER_TWIN_H
-#define WEFT_WEAVER_TWIN_H
+#ifndef WEFT_WEAVER_TWIN_TWIN_H
+#define WEFT_WEAVER_TWIN_TWIN_H
 
-#include "weaver/class_weaver.h"
+#include "weaver/context/class_weaver.h"
 
 /* A method's code, and how to speak of it. `surveyed` is its index, or that of the method whose lambda it serves. */
 struct method_source {

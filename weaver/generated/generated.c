@@ -1,4 +1,4 @@
-#include "weaver/generated.h"
+#include "weaver/generated/generated.h"
 
 #include "support/hash.h"
 

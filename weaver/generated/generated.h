@@ -1,9 +1,13 @@
 /* Classes that the weaver makes for woven ones to use. Equal names mean equal bytes, so each is made once. */
-#ifndef WEFT_WEAVER_GENERATED_H
-#define WEFT_WEAVER_GENERATED_H
+#ifndef WEFT_WEAVER_GENERATED_GENERATED_H
+#define WEFT_WEAVER_GENERATED_GENERATED_H
 
 #include "analysis/hierarchy/hierarchy.h"
-#include "weaver/weave.h"
+
+struct generated_class {
+    struct slice name; /* in internal form */
+    struct slice bytes;
+};
 
 /* Those that one thread has met. They last as long as its job. Start it zeroed. */
 struct generated_cache {

@@ -1,4 +1,4 @@
-#include "weaver/protocol/runtime_classes.h"
+#include "analysis/survey/runtime_classes.h"
 
 #include "analysis/hierarchy/convention.h"
 

@@ -1,4 +1,4 @@
-#include "analysis/wording.h"
+#include "analysis/classfile/wording.h"
 
 #include "analysis/classfile/descriptor.h"
 #include "analysis/classfile/surrogates.h"
@@ -93,17 +93,4 @@ const char *wording_method(struct job *job, struct slice owner, struct slice nam
     }
     buffer_u1(&out, ')');
     return buffer_text(&out);
-}
-
-struct place wording_place(struct job *job, const struct class_summary *summary, unsigned line)
-{
-    struct arena *arena = &job->class_arena;
-    if (summary->source_file.size > 0) {
-        struct slice path = SLICE_JOIN(arena, class_name_package(summary->name), summary->source_file);
-        return (struct place){wording_text(job, path), line};
-    }
-    const char *origin = wording_text(job, slice_of(summary->origin->path ? summary->origin->path : ""));
-    bool is_jar = slice_ends_with(slice_of(origin), SLICE(".jar"));
-    return (struct place){
-        arena_format(arena, "%s%s%s.class", origin, is_jar ? "!/" : "/", wording_text(job, summary->name)), line};
 }

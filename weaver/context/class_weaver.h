@@ -1,6 +1,6 @@
 /* The state that the parts of the weaver share while they work on one class. Every function here may unwind. */
-#ifndef WEFT_WEAVER_CLASS_WEAVER_H
-#define WEFT_WEAVER_CLASS_WEAVER_H
+#ifndef WEFT_WEAVER_CONTEXT_CLASS_WEAVER_H
+#define WEFT_WEAVER_CONTEXT_CLASS_WEAVER_H
 
 #include "analysis/classfile/types.h"
 #include "analysis/survey/survey.h"

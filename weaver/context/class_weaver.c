@@ -1,4 +1,4 @@
-#include "weaver/class_weaver.h"
+#include "weaver/context/class_weaver.h"
 
 #include "analysis/hierarchy/convention.h"
 

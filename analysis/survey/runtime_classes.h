@@ -1,6 +1,6 @@
 /* Tells the runtime's own classes from users'. */
-#ifndef WEFT_WEAVER_PROTOCOL_RUNTIME_CLASSES_H
-#define WEFT_WEAVER_PROTOCOL_RUNTIME_CLASSES_H
+#ifndef WEFT_ANALYSIS_SURVEY_RUNTIME_CLASSES_H
+#define WEFT_ANALYSIS_SURVEY_RUNTIME_CLASSES_H
 
 #include "analysis/survey/survey.h"
 

@@ -1,9 +1,9 @@
 /* Names as a Java programmer writes them, for diagnostics. Results are UTF-8 with no control characters, and live in
  * the job's class arena. */
-#ifndef WEFT_ANALYSIS_WORDING_H
-#define WEFT_ANALYSIS_WORDING_H
+#ifndef WEFT_ANALYSIS_CLASSFILE_WORDING_H
+#define WEFT_ANALYSIS_CLASSFILE_WORDING_H
 
-#include "analysis/hierarchy/summary.h"
+#include "support/job.h"
 
 /* Any name from a class file. */
 const char *wording_text(struct job *job, struct slice text);
@@ -16,8 +16,5 @@ const char *wording_class(struct job *job, struct slice name);
 
 /* "Cart.add(String, int[])" */
 const char *wording_method(struct job *job, struct slice owner, struct slice name, struct slice descriptor);
-
-/* "shop/Cart.java" and the line; or where the class file is, if it names no source. */
-struct place wording_place(struct job *job, const struct class_summary *summary, unsigned line);
 
 #endif

@@ -1,7 +1,7 @@
 /* What the weaver did to a class, as plain data for people to read. It lives in the job's class arena; text is UTF-8.
  */
-#ifndef WEFT_WEAVER_EXPLANATION_H
-#define WEFT_WEAVER_EXPLANATION_H
+#ifndef WEFT_WEAVER_EXPLAIN_EXPLANATION_H
+#define WEFT_WEAVER_EXPLAIN_EXPLANATION_H
 
 #include "support/arena.h"
 

@@ -1,8 +1,7 @@
-#include "weaver/twin.h"
+#include "weaver/twin/twin.h"
 
 #include "analysis/classfile/versions.h"
 #include "analysis/hierarchy/convention.h"
-#include "analysis/wording.h"
 #include "weaver/emit/body.h"
 #include "weaver/emit/relocation.h"
 #include "weaver/explain/explain.h"
@@ -82,7 +81,7 @@ void add_twin(struct class_weaver *weaver, const struct method_source *source)
     const struct attribute *exceptions = attributes_find(&plain->attributes, weaver->pool, SLICE("Exceptions"));
     if (exceptions && !(plain->access & (ACC_PRIVATE | ACC_SYNTHETIC)))
         *LIST_ADD(&weaver->job->class_arena, twin.attributes) = *exceptions;
-    add_twin_signature(weaver, &twin);
+    add_twin_signature(weaver->survey, &weaver->types, &twin);
     *LIST_ADD(&weaver->job->class_arena, weaver->file->methods) = twin;
     weaver->method_count++;
     weaver->site_count += (unsigned)plan.sites.count;
