@@ -7,8 +7,8 @@
 #include "analysis/input/file.h"
 #include "analysis/input/layout.h"
 #include "analysis/input/manifest.h"
-#include "weaver/command/argfile.h"
 #include "weaver/command/output/jar_writer.h"
+#include "weaver/command/process/argfile.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -4,7 +4,7 @@
 input_fuzz_work = tests/work/fuzz
 input_fuzz_sources = $(wildcard $(srcdir)/support/*.c) $(srcdir)/support/platform/posix.c \
 	$(patsubst %,$(srcdir)/analysis/input/%.c,file inflate jar jar_start jimage layout manifest url zip_bytes) \
-	$(patsubst %,$(srcdir)/weaver/command/%.c,argfile output/jar_writer)
+	$(patsubst %,$(srcdir)/weaver/command/%.c,process/argfile output/jar_writer)
 
 $(input_fuzz_work)/%.input-fuzzer: tests/fuzz/%.c $(input_fuzz_sources)
 	$(AM_V_at)$(MKDIR_P) $(input_fuzz_work)/$*

@@ -1,4 +1,4 @@
-#include "weaver/command/argfile.h"
+#include "weaver/command/process/argfile.h"
 
 #include "support/buffer.h"
 #include "tests/unit/unit.h"

@@ -3,12 +3,8 @@
 noinst_LTLIBRARIES += libweft-command.la
 libweft_command_la_CFLAGS = $(AM_CFLAGS) $(ZIP_CFLAGS) $(DEFLATE_CFLAGS) $(PCRE2_CFLAGS)
 libweft_command_la_SOURCES = \
-	weaver/command/argfile.c \
-	weaver/command/argfile.h \
 	weaver/command/command.c \
 	weaver/command/command.h \
-	weaver/command/console.c \
-	weaver/command/console.h \
 	weaver/command/explain.c \
 	weaver/command/explain.h \
 	weaver/command/explanation_forms.c \
@@ -25,8 +21,6 @@ libweft_command_la_SOURCES = \
 	weaver/command/input/lookup.h \
 	weaver/command/input/many_jars.c \
 	weaver/command/input/many_jars.h \
-	weaver/command/options.c \
-	weaver/command/options.h \
 	weaver/command/output/commit.c \
 	weaver/command/output/commit.h \
 	weaver/command/output/folder_output.c \
@@ -41,20 +35,26 @@ libweft_command_la_SOURCES = \
 	weaver/command/output/staging.h \
 	weaver/command/output/writing.c \
 	weaver/command/output/writing.h \
-	weaver/command/parallel.c \
-	weaver/command/parallel.h \
 	weaver/command/passes.c \
 	weaver/command/passes.h \
 	weaver/command/properties.c \
 	weaver/command/properties.h \
+	weaver/command/process/argfile.c \
+	weaver/command/process/argfile.h \
+	weaver/command/process/console.c \
+	weaver/command/process/console.h \
+	weaver/command/process/options.c \
+	weaver/command/process/options.h \
+	weaver/command/process/parallel.c \
+	weaver/command/process/parallel.h \
+	weaver/command/process/wildcard.c \
+	weaver/command/process/wildcard.h \
 	weaver/command/reports.c \
 	weaver/command/reports.h \
 	weaver/command/results.c \
 	weaver/command/results.h \
 	weaver/command/run.c \
-	weaver/command/run.h \
-	weaver/command/wildcard.c \
-	weaver/command/wildcard.h
+	weaver/command/run.h
 
 # It links no uninstalled shared library, so libtool makes the real program and no wrapper script.
 bin_PROGRAMS += weft

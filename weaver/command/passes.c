@@ -3,7 +3,7 @@
 #include "support/hash.h"
 #include "weaver/command/input/generated.h"
 #include "weaver/command/output/folder_output.h"
-#include "weaver/command/parallel.h"
+#include "weaver/command/process/parallel.h"
 #include "weaver/command/reports.h"
 
 enum { CLASSES_PER_THREAD = 48 };

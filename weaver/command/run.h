@@ -5,9 +5,9 @@
 #ifndef WEFT_WEAVER_COMMAND_RUN_H
 #define WEFT_WEAVER_COMMAND_RUN_H
 
-#include "weaver/command/console.h"
 #include "weaver/command/input/lookup.h"
 #include "weaver/command/output/jar_output.h"
+#include "weaver/command/process/console.h"
 
 /* A generated class that the output needs. */
 struct needed_class {

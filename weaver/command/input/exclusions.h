@@ -5,7 +5,7 @@
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
 
-#include "weaver/command/argfile.h"
+#include "weaver/command/process/argfile.h"
 
 struct exclusion {
     const char *pattern;

@@ -5,9 +5,9 @@
 
 #include "analysis/input/container.h"
 #include "analysis/input/layout.h"
-#include "weaver/command/console.h"
 #include "weaver/command/input/byte_cache.h"
 #include "weaver/command/input/exclusions.h"
+#include "weaver/command/process/console.h"
 
 /* A module in an input. A folder may hold several, each under a root of its own. */
 struct input_module {

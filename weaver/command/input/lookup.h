@@ -4,7 +4,7 @@
 
 #include "analysis/input/class_path.h"
 #include "weaver/command/input/inputs.h"
-#include "weaver/command/options.h"
+#include "weaver/command/process/options.h"
 #include "weaver/weave.h"
 
 struct lookup {

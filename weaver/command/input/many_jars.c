@@ -1,6 +1,6 @@
 #include "weaver/command/input/many_jars.h"
 
-#include "weaver/command/parallel.h"
+#include "weaver/command/process/parallel.h"
 
 enum { JARS_PER_THREAD = 2 };
 

@@ -3,7 +3,7 @@
 #define WEFT_WEAVER_COMMAND_INPUT_MANY_JARS_H
 
 #include "analysis/input/container.h"
-#include "weaver/command/console.h"
+#include "weaver/command/process/console.h"
 
 /* container_prepare() for each. `most_threads` is 0 to choose by the machine. Unwinds only before it starts. */
 void many_jars_prepare(struct job *job, container_list containers, struct console *console, unsigned most_threads);

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "weaver/command/output/writing.h"
-#include "weaver/command/parallel.h"
+#include "weaver/command/process/parallel.h"
 
 static int compare_changes(const void *first, const void *second)
 {

@@ -1,4 +1,4 @@
-#include "weaver/command/console.h"
+#include "weaver/command/process/console.h"
 
 #include <stdlib.h>
 #include <time.h>

@@ -1,6 +1,6 @@
 /* Each thread starts on a stretch of its own, then helps with the others. Neighbouring classes share a folder and
  * their supertypes, so this keeps threads off each other's folder locks and makes good use of their caches. */
-#include "weaver/command/parallel.h"
+#include "weaver/command/process/parallel.h"
 
 #include <pthread.h>
 #include <stdatomic.h>

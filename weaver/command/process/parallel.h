@@ -1,8 +1,8 @@
 /* Spreads a loop over threads. */
-#ifndef WEFT_WEAVER_COMMAND_PARALLEL_H
-#define WEFT_WEAVER_COMMAND_PARALLEL_H
+#ifndef WEFT_WEAVER_COMMAND_PROCESS_PARALLEL_H
+#define WEFT_WEAVER_COMMAND_PROCESS_PARALLEL_H
 
-#include "weaver/command/console.h"
+#include "weaver/command/process/console.h"
 
 struct parallel_loop {
     const char *title; /* for the progress line */

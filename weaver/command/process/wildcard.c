@@ -1,4 +1,4 @@
-#include "weaver/command/wildcard.h"
+#include "weaver/command/process/wildcard.h"
 
 #include <ctype.h>
 

@@ -1,6 +1,6 @@
 /* What the command prints: diagnostics and progress on one stream, results on another. For one thread. */
-#ifndef WEFT_WEAVER_COMMAND_CONSOLE_H
-#define WEFT_WEAVER_COMMAND_CONSOLE_H
+#ifndef WEFT_WEAVER_COMMAND_PROCESS_CONSOLE_H
+#define WEFT_WEAVER_COMMAND_PROCESS_CONSOLE_H
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 /* Arguments from files, quoted as javac's are. */
-#ifndef WEFT_WEAVER_COMMAND_ARGFILE_H
-#define WEFT_WEAVER_COMMAND_ARGFILE_H
+#ifndef WEFT_WEAVER_COMMAND_PROCESS_ARGFILE_H
+#define WEFT_WEAVER_COMMAND_PROCESS_ARGFILE_H
 
 #include "support/job.h"
 

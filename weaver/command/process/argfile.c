@@ -1,4 +1,4 @@
-#include "weaver/command/argfile.h"
+#include "weaver/command/process/argfile.h"
 
 #include "analysis/input/file.h"
 #include "analysis/input/limits.h"

@@ -1,9 +1,9 @@
 /* The command line, understood. */
-#ifndef WEFT_WEAVER_COMMAND_OPTIONS_H
-#define WEFT_WEAVER_COMMAND_OPTIONS_H
+#ifndef WEFT_WEAVER_COMMAND_PROCESS_OPTIONS_H
+#define WEFT_WEAVER_COMMAND_PROCESS_OPTIONS_H
 
 #include "analysis/hierarchy/summary.h"
-#include "weaver/command/argfile.h"
+#include "weaver/command/process/argfile.h"
 
 enum action { ACTION_WEAVE, ACTION_CHECK, ACTION_EXPLAIN, ACTION_STATE_CLASSES, ACTION_HELP, ACTION_VERSION };
 enum output_format { FORMAT_TEXT, FORMAT_JSON, FORMAT_DOT };

@@ -1,10 +1,10 @@
-#include "weaver/command/options.h"
+#include "weaver/command/process/options.h"
 
 #include <getopt.h>
 #include <stdlib.h>
 
 #include "analysis/input/file.h"
-#include "weaver/command/wildcard.h"
+#include "weaver/command/process/wildcard.h"
 
 const char options_help[] = "Usage: weft [OPTION]... -d FOLDER INPUT...\n"
                             "       weft [OPTION]... -o JAR INPUT.jar\n"

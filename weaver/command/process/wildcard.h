@@ -1,6 +1,6 @@
 /* Does for an input what a POSIX shell would have done, on a system whose shells do not. */
-#ifndef WEFT_WEAVER_COMMAND_WILDCARD_H
-#define WEFT_WEAVER_COMMAND_WILDCARD_H
+#ifndef WEFT_WEAVER_COMMAND_PROCESS_WILDCARD_H
+#define WEFT_WEAVER_COMMAND_PROCESS_WILDCARD_H
 
 #include "analysis/input/folder.h"
 
