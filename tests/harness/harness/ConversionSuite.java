@@ -8,6 +8,8 @@ import java.nio.file.Paths;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.tree.ClassNode;
 
 /**
  * Has Kilim weave programs and weft convert them in place, and compares them with their unwoven form. The first
@@ -22,11 +24,13 @@ public final class ConversionSuite {
      */
     private static final Pattern MEANT_TO_DIFFER =
             Pattern.compile("^SerialVersion|^(Reflection|HandlerRanges|WideSubroutine)$");
+    /** Kilim weaves 84 to 92% of the classes from a compiler, and 76 to 88% of those from Jasmin. */
+    private static final int LEAST_PERCENT = 82;
+    private static final int LEAST_PERCENT_OF_BYTECODE = 75;
 
     private final Protocol weft = Protocol.all().get(0);
     private final Pattern wanted = Pattern.compile(System.getenv().getOrDefault("CASES", ""));
     private final Tally tally = new Tally();
-    private int partlyWoven;
 
     private ConversionSuite() throws IOException {}
 
@@ -36,7 +40,6 @@ public final class ConversionSuite {
             String[] parts = arguments[i].split(":");
             suite.runAll(arguments[0], new Compiler(parts[0]), parts[1].split(","));
         }
-        System.out.println("Kilim refuses some class in " + suite.partlyWoven + " of these programs");
         suite.tally.exit();
     }
 
@@ -67,14 +70,40 @@ public final class ConversionSuite {
         List<Path> sources = new ArrayList<>();
         cases.forEach(each -> sources.addAll(each.sources));
         compiler.compile(sources, compiled);
+        int wovenInAll = 0;
+        int refusedInAll = 0;
         try (KilimWeaver kilim = new KilimWeaver(kilimPath + ":" + Protocol.PROBES + ":" + compiled)) {
             for (Case each : cases) {
                 Path classes = copy(each, compiled, "classes");
                 Path converted = copy(each, compiled, "converted");
-                partlyWoven += kilim.weave(converted) > 0 ? 1 : 0;
-                tally.attempt(converted.toString(), () -> check(each, classes, converted));
+                refusedInAll += kilim.weave(converted);
+                int woven = countWoven(converted);
+                wovenInAll += woven;
+                tally.attempt(converted.toString(), () -> check(each, classes, converted, woven));
             }
         }
+        expectMostWoven(compiler, wovenInAll, refusedInAll);
+    }
+
+    /** A class that Kilim refuses is woven afresh, so its program passes without testing the conversion. */
+    private void expectMostWoven(Compiler compiler, int woven, int refused) {
+        System.out.printf("%s: Kilim wove %d classes and refused %d%n", compiler.name, woven, refused);
+        int leastPercent = compiler.name.startsWith("jasmin") ? LEAST_PERCENT_OF_BYTECODE : LEAST_PERCENT;
+        tally.attempt(compiler.name, () -> {
+            if (woven == 0 || woven * 100 < (woven + refused) * leastPercent) {
+                throw new AssertionError("under " + leastPercent + "% of the classes were there to convert");
+            }
+        });
+    }
+
+    private static int countWoven(Path folder) throws IOException {
+        int count = 0;
+        for (Path file : Folders.files(folder)) {
+            ClassNode node = new ClassNode();
+            new ClassReader(Files.readAllBytes(file)).accept(node, ClassReader.SKIP_CODE);
+            count += node.fields.stream().anyMatch(field -> field.name.equals("$isWoven")) ? 1 : 0;
+        }
+        return count;
     }
 
     private static Path copy(Case program, Path compiled, String name) throws IOException {
@@ -88,8 +117,11 @@ public final class ConversionSuite {
         return folder;
     }
 
-    private void check(Case program, Path classes, Path converted) throws Exception {
-        weft.weave(converted, converted).expectSuccess();
+    private void check(Case program, Path classes, Path converted, int wovenByKilim) throws Exception {
+        int count = weft.convert(converted);
+        if (count != wovenByKilim) {
+            throw new AssertionError("Kilim wove " + wovenByKilim + " classes, but weft converted " + count);
+        }
         String expected;
         try (Sandbox sandbox = Sandbox.unwoven(classes)) {
             expected = sandbox.run(program.mainClass, "unwoven");

@@ -8,6 +8,8 @@ import java.nio.file.Paths;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** One of the two runtimes, and the weft command that weaves for it. */
 final class Protocol {
@@ -59,8 +61,20 @@ final class Protocol {
     }
 
     Outcome weave(Path output, Path... inputs) throws IOException {
-        List<String> command = new ArrayList<>(Arrays.asList(
-                System.getenv("WEFT"), "-q", "-cp", runtime + File.pathSeparator + probes, "-d", output.toString()));
+        return run("-q", output, inputs);
+    }
+
+    /** Weaves a folder in place, and returns how many classes weft says that it converted from Kilim. */
+    int convert(Path folder) throws IOException {
+        Outcome outcome = run("-v", folder, folder);
+        outcome.expectSuccess();
+        Matcher count = Pattern.compile("; converted (\\d+) class").matcher(outcome.messages);
+        return count.find() ? Integer.parseInt(count.group(1)) : 0;
+    }
+
+    private Outcome run(String verbosity, Path output, Path... inputs) throws IOException {
+        List<String> command = new ArrayList<>(Arrays.asList(System.getenv("WEFT"), verbosity, "-cp",
+                runtime + File.pathSeparator + probes, "-d", output.toString()));
         for (Path input : inputs) {
             command.add(input.toString());
         }

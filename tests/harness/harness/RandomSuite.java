@@ -26,6 +26,9 @@ public final class RandomSuite {
     /** A large batch shares state classes, and loading those is most of a run. */
     private static final int MAX_BATCH_SIZE = 250;
     private static final int MAX_CALLS = 300;
+    /** The share of programs that is left out. javac fails on more of those for Java 17 and later. */
+    private static final double USUAL_LOSS = 0.05;
+    private static final double USUAL_LOSS_FROM_17 = 0.12;
     private static final boolean COPIES = System.getenv("COPIES") != null;
 
     private final List<Protocol> protocols = Protocol.all();
@@ -33,10 +36,27 @@ public final class RandomSuite {
     private final Map<String, Row> rows = new LinkedHashMap<>();
 
     private static final class Row {
+        final double usualLoss;
         int programs;
-        int leftOut;
+        int miscompiled;
+        int tooLarge;
         long probes;
         int failed;
+
+        Row(Compiler compiler) {
+            usualLoss = compiler.level >= 17 ? USUAL_LOSS_FROM_17 : USUAL_LOSS;
+        }
+
+        /** Allows three standard deviations for the choice of seeds, but never over a quarter. */
+        void expectFewLeftOut() {
+            int leftOut = miscompiled + tooLarge;
+            int all = programs + leftOut;
+            int allowed = (int) Math.min(all * usualLoss + 3 * Math.sqrt(all * usualLoss), all / 4.0);
+            if (leftOut > allowed) {
+                throw new AssertionError(
+                        leftOut + " of " + all + " programs were left out, and " + allowed + " may be");
+            }
+        }
     }
 
     private RandomSuite() throws IOException {}
@@ -50,15 +70,13 @@ public final class RandomSuite {
             Compiler compiler = new Compiler(arguments[2 + batch % (arguments.length - 2)]);
             suite.runBatch(compiler, seed, Math.min(end, seed + batchSize));
         }
-        System.out.println("| Compiler | Programs | Left out | Pause points passed | Failures |");
-        System.out.println("|---|---|---|---|---|");
+        System.out.println("| Compiler | Programs | Miscompiled | Too large | Pause points passed | Failures |");
+        System.out.println("|---|---|---|---|---|---|");
         suite.rows.forEach((name, row) -> {
-            System.out.printf("| %s | %d | %d | %d | %d |%n", name, row.programs, row.leftOut, row.probes, row.failed);
+            System.out.printf("| %s | %d | %d | %d | %d | %d |%n", name, row.programs, row.miscompiled, row.tooLarge,
+                    row.probes, row.failed);
         });
-        if (suite.rows.values().stream().anyMatch(row -> row.leftOut > row.programs / 2)) {
-            System.out.println("FAIL: too many programs were left out");
-            suite.tally.failed++;
-        }
+        suite.rows.forEach((name, row) -> suite.tally.attempt(name, row::expectFewLeftOut));
         suite.tally.exit();
     }
 
@@ -75,7 +93,7 @@ public final class RandomSuite {
         }
         compileSurvivors(compiler, sources, classes);
 
-        Row row = rows.computeIfAbsent(compiler.name, name -> new Row());
+        Row row = rows.computeIfAbsent(compiler.name, name -> new Row(compiler));
         Map<String, String> expected = runUnwoven(names, classes, row);
         int failedBefore = tally.failed;
         for (Protocol protocol : protocols) {
@@ -141,7 +159,8 @@ public final class RandomSuite {
                     log = null;
                 }
                 if (log == null || isTooLarge(files)) {
-                    row.leftOut++;
+                    row.miscompiled += log == null ? 1 : 0;
+                    row.tooLarge += log == null ? 0 : 1;
                     for (Path file : files) {
                         Folders.delete(file);
                     }
