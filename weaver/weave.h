@@ -4,6 +4,7 @@
 #define WEFT_WEAVER_WEAVE_H
 
 #include "analysis/hierarchy/summary.h"
+#include "weaver/generated/generated.h"
 
 /* One thread's weaver. It remembers what `source` has answered, so make a new one if the answers may change. */
 struct weaver;
@@ -12,19 +13,14 @@ struct weaver;
 struct weaver *weaver_new(struct job *job, struct class_source source, enum runtime runtime);
 void weaver_free(struct weaver *weaver);
 
-struct generated_class {
-    struct slice name; /* in internal form */
-    struct slice bytes;
-};
-
 struct explanation;
 
 struct weave_result {
     struct slice bytes; /* the woven class, in the job's class arena; empty if the class stays as it is */
-    /* The state classes that it needs and the runtime lacks. They live as long as the weaver, and equal names mean
-     * equal bytes. They must be in place before the woven class is. */
-    const struct generated_class *state_classes;
-    size_t state_class_count;
+    /* The classes that it needs and the runtime lacks: states, lambdas' interfaces and the receiver test. They live as
+     * long as the weaver, and equal names mean equal bytes. They must be in place before the woven class is. */
+    const struct generated_class *generated_classes;
+    size_t generated_class_count;
     unsigned method_count, site_count; /* the methods woven, and the pausing calls in them */
     bool was_converted;                /* Kilim had woven it */
     /* It is one of Kilim's state classes, which would hide the runtime's. Leave it out. Where it cannot be taken away,
@@ -33,10 +29,11 @@ struct weave_result {
 };
 
 /* Checks a class and weaves it if it needs that. A class that is woven already is only checked, unless Kilim
- * wove it and the runtime is Weft's: that is undone first.
+ * wove it and the runtime is Weft's: that is undone first. A class with nothing pausable may still change for its
+ * locks, and is then not marked as woven: see weaver/locks/routing.h.
  * `summary` is summary_read() of `bytes`.
  * Call job_begin() first. Diagnostics go to the job; false if there was an error. Never unwinds.
- * `explanation` is null, or receives what was done (see weaver/explanation.h). */
+ * `explanation` is null, or receives what was done (see weaver/explain/explanation.h). */
 bool weave_class(struct weaver *weaver, const struct class_summary *summary, struct slice bytes,
                  struct weave_result *result, struct explanation *explanation);
 

@@ -3,14 +3,16 @@
 #include <stdlib.h>
 
 #include "analysis/classfile/class_file.h"
+#include "analysis/hierarchy/summary_reader.h"
 #include "analysis/input/attempt.h"
 #include "analysis/input/limits.h"
 #include "weaver/command/output/leftovers.h"
+#include "weaver/locks/routing.h"
 
 /* A file that the output has already. One that is no class has no name, and is no error. */
 struct old_copy {
     struct slice bytes, name; /* the name lies in the bytes */
-    enum runtime woven_for;
+    enum runtime woven_for;   /* also if only its locks were routed */
 };
 
 static void examine_copy(struct job *job, void *context)
@@ -23,6 +25,8 @@ static void examine_copy(struct job *job, void *context)
     struct class_file file;
     class_file_read(&file, job, copy->bytes);
     copy->name = file.name;
+    if (locks_were_routed(&file))
+        copy->woven_for = RUNTIME_WEFT;
 }
 
 static struct old_copy read_copy(struct job *job, const struct destination *destination)
@@ -71,8 +75,8 @@ void folder_output_put(struct job *job, struct staging *staging, const struct in
     staging_write(job, staging, &destination, CHANGE_WRITE, woven);
 }
 
-void folder_output_put_state_class(struct job *job, struct staging *staging, const char *path, struct slice bytes,
-                                   bool force)
+void folder_output_put_generated(struct job *job, struct staging *staging, const char *path, struct slice bytes,
+                                 bool force)
 {
     struct destination destination = staging_look(job, staging, path, NULL);
     if (force || !holds(job, &destination, bytes))
