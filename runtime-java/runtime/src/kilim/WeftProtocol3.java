@@ -1,17 +1,28 @@
 package kilim;
 
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.StampedLock;
+import kilim.internal.wait.Deadline;
 import kilim.internal.wait.JdkLocks;
 
 /**
- * What woven code calls, beyond what {@link WeftProtocol2} has. Programs do not use it. These methods take the place of
- * calls on the JDK's locks outside twins, so that a task keeps its thread for as long as it holds such a lock.
+ * What woven code calls, beyond what {@link WeftProtocol2} has. Programs do not use it. Most of these methods take the
+ * place of calls on the JDK's locks outside twins, so that a task keeps its thread for as long as it holds such a lock.
  */
 public final class WeftProtocol3 {
     private WeftProtocol3() {}
+
+    /**
+     * A cancellation has ended a call in a {@code finally} block, and so takes the place of the exception for which the
+     * block was running. Returns the cancellation, to be thrown on.
+     */
+    public static Throwable displaces(CancellationException cancellation, Throwable onItsWay) {
+        Deadline.noteDisplaced(cancellation, onItsWay);
+        return cancellation;
+    }
 
     /** Stands for {@link Lock#lock()}. */
     public static void lock(Lock lock) {

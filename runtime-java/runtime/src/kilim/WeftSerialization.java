@@ -15,7 +15,7 @@ import kilim.internal.save.Snapshot;
 import kilim.internal.save.StackWriter;
 
 /**
- * What the weaver makes a {@code Serializable} continuation call: see weaver/tables/serial_hooks.h. Programs do not use
+ * What the weaver makes a {@code Serializable} continuation call: see weaver/saving/serial_hooks.h. Programs do not use
  * it. Each such class in a hierarchy calls, and the stack follows the data of the lowest.
  */
 public final class WeftSerialization {

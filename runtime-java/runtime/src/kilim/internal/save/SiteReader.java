@@ -6,7 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Parses a class's table. weaver/tables/tables.h and variables.h describe it. */
+/** Parses a class's table. weaver/saving/tables.h and variables.h describe it. */
 final class SiteReader {
     static final int CLASS_DIGEST_BITS = 10;
 

@@ -3,7 +3,7 @@ package kilim.internal.save;
 import java.util.List;
 import java.util.function.Supplier;
 
-/** Unpacks the bits of a class's table. weaver/tables/table_bits.h describes the encodings. */
+/** Unpacks the bits of a class's table. weaver/saving/table_bits.h describes the encodings. */
 final class TableBits {
     private static final int CHARACTER_BITS = 7;
     private static final int LETTER_BITS = 5;

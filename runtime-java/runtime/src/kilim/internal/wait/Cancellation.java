@@ -32,7 +32,7 @@ public final class Cancellation {
         CancellationException cancellation = new CancellationException(
                 strand + (Phases.has(strand, Phases.CANCEL_PENDING) ? " was cancelled" : " has passed a deadline"));
         int before = Phases.change(strand, Phases.CANCEL_PENDING, 0);
-        Deadline.noteCancellation(strand, (before & Phases.CANCEL_PENDING) != 0);
+        Deadline.noteCancellation(strand, cancellation, (before & Phases.CANCEL_PENDING) != 0);
         return cancellation;
     }
 }

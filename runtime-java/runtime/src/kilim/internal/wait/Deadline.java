@@ -10,6 +10,7 @@ import kilim.Fiber;
 import kilim.Pausable;
 import kilim.internal.frames.Bodies;
 import kilim.internal.frames.Fibers;
+import kilim.internal.reflect.Failures;
 import kilim.internal.sched.StackRoom;
 
 /**
@@ -30,8 +31,10 @@ public final class Deadline extends Timeout implements EventSubscriber, Fibers.B
     /** By the strand's clock, while it covers no one. */
     private long due;
     private volatile boolean passed;
-    /** Whether the body has been thrown a cancellation for this deadline. */
-    private boolean delivered;
+    /** The cancellation that the body has been thrown for this deadline, or null. */
+    private CancellationException thrown;
+    /** The exception that was on its way when that happened, or null. */
+    private Throwable displaced;
     /** Whether it has been thrown one that is meant to go further: for a request, or for a deadline outside. */
     private boolean overtaken;
     /** Whether its call's frame is off the stack. If so while the strand runs, an error has skipped its closing. */
@@ -55,15 +58,36 @@ public final class Deadline extends Timeout implements EventSubscriber, Fibers.B
             deadline.open(Math.min(TimeUnit.MILLISECONDS.toNanos(millis), Waits.ALMOST_FOREVER));
             return (T) deadline.runBody();
         } catch (CancellationException cancellation) {
-            if (!deadline.passed || deadline.overtaken) {
+            if (deadline.thrown == null || deadline.overtaken) {
                 throw cancellation;
             }
             TimeoutException timeout = new TimeoutException("timed out after " + millis + " ms");
             timeout.initCause(cancellation);
-            throw timeout;
+            if (deadline.displaced == null) {
+                throw timeout;
+            }
+            deadline.displaced.addSuppressed(timeout);
+            throw Failures.rethrow(deadline.displaced);
         } finally {
             deadline.offStack = true;
             deadline.close();
+        }
+    }
+
+    /** A cancellation has taken the place of an exception. The deadline that caused it is to throw that one instead. */
+    public static void noteDisplaced(CancellationException cancellation, Throwable onItsWay) {
+        if (onItsWay instanceof CancellationException || onItsWay == null) {
+            return;
+        }
+        Extras extras = Strands.current().extras;
+        Deadline cause = extras == null ? null : extras.deadline;
+        while (cause != null && (cause.thrown != cancellation || cause.overtaken)) {
+            cause = cause.outer;
+        }
+        if (cause == null || cause.displaced != null) {
+            cancellation.addSuppressed(onItsWay);
+        } else {
+            cause.displaced = onItsWay;
         }
     }
 
@@ -84,7 +108,7 @@ public final class Deadline extends Timeout implements EventSubscriber, Fibers.B
     }
 
     /** The strand is about to be thrown a cancellation, which stands for all the deadlines that have passed. */
-    static void noteCancellation(Strand strand, boolean requested) {
+    static void noteCancellation(Strand strand, CancellationException cancellation, boolean requested) {
         Extras extras = strand.extras;
         if (extras == null) {
             return;
@@ -93,8 +117,8 @@ public final class Deadline extends Timeout implements EventSubscriber, Fibers.B
             Phases.change(strand, Phases.DEADLINE_PENDING, 0);
             Deadline outermost = null;
             for (Deadline each = extras.deadline; each != null; each = each.outer) {
-                if (each.passed && !each.delivered) {
-                    each.delivered = true;
+                if (each.passed && each.thrown == null) {
+                    each.thrown = cancellation;
                     outermost = each;
                 }
             }
@@ -111,7 +135,7 @@ public final class Deadline extends Timeout implements EventSubscriber, Fibers.B
         Strand covered = strand;
         boolean woken;
         synchronized (covered.extras) {
-            if (!covering || covered != strand || delivered) {
+            if (!covering || covered != strand || thrown != null) {
                 return;
             }
             passed = true;
@@ -216,9 +240,9 @@ public final class Deadline extends Timeout implements EventSubscriber, Fibers.B
             }
             covering = false;
             extras.deadline = outer;
-            if (passed && !delivered) {
+            if (passed && thrown == null) {
                 Deadline pending = outer;
-                while (pending != null && (!pending.passed || pending.delivered)) {
+                while (pending != null && (!pending.passed || pending.thrown != null)) {
                     pending = pending.outer;
                 }
                 if (pending == null) {
