@@ -21,4 +21,4 @@
 -optimizations !method/removal/parameter,!method/marking/static
 
 # These methods check for room on the stack with their unused variables.
--keep,includecode,allowobfuscation class kilim.internal.sched.StackRoom { *; }
+-keep,includecode,allowobfuscation class kilim.internal.frames.StackRoom { *; }

@@ -1,7 +1,7 @@
 package kilim;
 
 import java.util.concurrent.ThreadFactory;
-import kilim.internal.sched.StackRoom;
+import kilim.internal.frames.StackRoom;
 import kilim.internal.sched.WorkerPool;
 import kilim.internal.wait.Phases;
 import kilim.internal.wait.Pins;

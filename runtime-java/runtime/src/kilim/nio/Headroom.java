@@ -6,7 +6,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.Pipe;
 import java.nio.channels.SocketChannel;
 import java.security.Security;
-import kilim.internal.sched.StackRoom;
+import kilim.internal.frames.StackRoom;
 
 /** Makes a shortage of stack, heap or descriptors strike before the JDK's channels do what they cannot do twice. */
 final class Headroom {

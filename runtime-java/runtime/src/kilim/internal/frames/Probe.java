@@ -4,7 +4,6 @@ import kilim.Fiber;
 import kilim.State;
 import kilim.internal.reflect.Failures;
 import kilim.internal.reflect.Trace;
-import kilim.internal.sched.StackRoom;
 
 /**
  * Finds out which methods some saved frames belong to. Rewinding runs none of their code, so it rewinds them on a fiber

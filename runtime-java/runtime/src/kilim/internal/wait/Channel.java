@@ -4,7 +4,7 @@ import kilim.Event;
 import kilim.EventPublisher;
 import kilim.EventSubscriber;
 import kilim.PauseReason;
-import kilim.internal.sched.StackRoom;
+import kilim.internal.frames.StackRoom;
 import kilim.internal.sched.Worker;
 
 /**

@@ -10,8 +10,8 @@ import kilim.Fiber;
 import kilim.Pausable;
 import kilim.internal.frames.Bodies;
 import kilim.internal.frames.Fibers;
+import kilim.internal.frames.StackRoom;
 import kilim.internal.reflect.Failures;
-import kilim.internal.sched.StackRoom;
 
 /**
  * One call of {@link Task#withTimeout}. When its time is up it cancels the current or next wait of the strand that it

@@ -2,7 +2,7 @@ package kilim.internal.wait;
 
 import kilim.Event;
 import kilim.EventPublisher;
-import kilim.internal.sched.StackRoom;
+import kilim.internal.frames.StackRoom;
 
 /** The wait for a task to end. */
 public final class Ending extends Gate {

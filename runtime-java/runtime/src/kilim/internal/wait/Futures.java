@@ -10,8 +10,8 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.function.BiConsumer;
 import kilim.Pausable;
+import kilim.internal.frames.StackRoom;
 import kilim.internal.reflect.Failures;
-import kilim.internal.sched.StackRoom;
 
 /** The wait for a future. */
 public final class Futures {

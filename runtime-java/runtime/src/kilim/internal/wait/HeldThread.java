@@ -3,8 +3,8 @@ package kilim.internal.wait;
 import java.util.concurrent.RejectedExecutionException;
 import kilim.Event;
 import kilim.EventPublisher;
+import kilim.internal.frames.StackRoom;
 import kilim.internal.sched.Seat;
-import kilim.internal.sched.StackRoom;
 import kilim.internal.sched.Worker;
 
 /**

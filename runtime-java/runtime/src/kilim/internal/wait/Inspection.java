@@ -3,8 +3,8 @@ package kilim.internal.wait;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import kilim.PauseReason;
+import kilim.internal.frames.StackRoom;
 import kilim.internal.reflect.Trace;
-import kilim.internal.sched.StackRoom;
 
 /** Describes a strand from any thread. The strand may move on meanwhile, so each field is read once. */
 public final class Inspection {

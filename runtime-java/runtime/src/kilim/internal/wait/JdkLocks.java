@@ -4,8 +4,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.StampedLock;
+import kilim.internal.frames.StackRoom;
 import kilim.internal.reflect.Failures;
-import kilim.internal.sched.StackRoom;
 import kilim.internal.sched.Worker;
 
 /**

@@ -1,9 +1,9 @@
 package kilim.internal.wait;
 
 import kilim.PauseReason;
+import kilim.internal.frames.StackRoom;
 import kilim.internal.sched.Backlog;
 import kilim.internal.sched.Spinning;
-import kilim.internal.sched.StackRoom;
 import kilim.internal.sched.Worker;
 
 /**

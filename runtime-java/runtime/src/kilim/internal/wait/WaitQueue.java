@@ -1,6 +1,6 @@
 package kilim.internal.wait;
 
-import kilim.internal.sched.StackRoom;
+import kilim.internal.frames.StackRoom;
 
 /**
  * A wait with a line of tasks and threads, served in order.

@@ -6,8 +6,8 @@ import kilim.PauseReason;
 import kilim.YieldReason;
 import kilim.internal.frames.Bodies;
 import kilim.internal.frames.Fibers;
+import kilim.internal.frames.StackRoom;
 import kilim.internal.reflect.Failures;
-import kilim.internal.sched.StackRoom;
 
 /**
  * The one way to wait: register, wait and clean up, with the timeout, the deadline and the cancellation in it. Each way

@@ -1,4 +1,4 @@
-package kilim.internal.sched;
+package kilim.internal.frames;
 
 import java.util.concurrent.locks.LockSupport;
 
