@@ -14,7 +14,8 @@ $(runtime_work)/plain.stamp: $(runtime_sources) $(sort $(dir $(runtime_sources))
 	$(AM_V_at)rm -rf $(runtime_work)/plain && $(MKDIR_P) $(runtime_work)/plain
 	$(AM_V_GEN)$(JAVAC) $(JAVAC_FLAGS) -d $(runtime_work)/plain $(runtime_sources)
 if JAVA_HAS_MODULES
-	$(AM_V_at){ echo 'module kilim {'; printf 'exports %s;\n' $(filter-out kilim.internal%,$(runtime_packages)); \
+	$(AM_V_at){ echo 'module kilim { requires java.management; requires jdk.unsupported;'; \
+	    printf 'exports %s;\n' $(filter-out kilim.internal%,$(runtime_packages)); \
 	    echo 'exports kilim.internal.reflect to weft.test; }'; } >$(runtime_work)/module-info.java
 	$(AM_V_at)$(JAVAC) --release 9 -Xlint:-options,-module --patch-module kilim=$(runtime_work)/plain \
 	    -d $(runtime_work)/plain/META-INF/versions/9 $(runtime_work)/module-info.java

@@ -1,15 +1,16 @@
 package tasks;
 
 import static org.junit.Assert.assertEquals;
-import static org.junit.Assert.assertNotSame;
+import static org.junit.Assert.assertFalse;
 import static org.junit.Assert.assertNull;
-import static org.junit.Assert.assertSame;
+import static org.junit.Assert.assertTrue;
 
 import java.lang.ref.WeakReference;
-import java.net.URL;
-import java.net.URLClassLoader;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ForkJoinPool;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import kilim.Pausable;
@@ -32,15 +33,15 @@ public class ContextTest extends TaskTestBase {
 
     @Test
     public void aTaskLocalFollowsItsTask() {
-        followsItsTask(local::get, local::set);
+        followsItsTask(local::get, local::set, false);
     }
 
     @Test
     public void aCarriedValueFollowsItsTask() {
-        followsItsTask(CARRIED::get, CARRIED::set);
+        followsItsTask(CARRIED::get, CARRIED::set, true);
     }
 
-    private void followsItsTask(Supplier<Object> get, Consumer<Object> set) {
+    private void followsItsTask(Supplier<Object> get, Consumer<Object> set, boolean callsChangeIt) {
         List<Task<?>> tasks = new ArrayList<>();
         for (int i = 0; i < 100; i++) {
             Integer id = i;
@@ -49,6 +50,11 @@ public class ContextTest extends TaskTestBase {
                 assertEquals("starter " + id, get.get());
                 set.accept(id);
                 keepsItsValue(id, get, set);
+                for (Executor executor : Arrays.<Executor>asList(ForkJoinPool.commonPool(), Runnable::run)) {
+                    set.accept(id);
+                    assertEquals(id, Task.callBlocking(executor, () -> replace(get, set)));
+                    assertEquals(callsChangeIt ? "changed" : id, get.get());
+                }
             }));
         }
         set.accept(null);
@@ -69,15 +75,27 @@ public class ContextTest extends TaskTestBase {
         assertEquals(id, get.get());
         Task.runBlocking(() -> Task.sleep(1));
         assertEquals(id, get.get());
-        Pausable.Spawn<Object> replace = () -> {
-            Object inherited = get.get();
-            set.accept("changed");
-            return inherited;
-        };
-        assertEquals(id, TaskScope.firstSuccess(replace));
-        assertEquals(id, Task.callBlocking(() -> Task.runBlocking(replace)));
-        assertEquals(id, Task.callBlocking(Runnable::run, () -> Task.runBlocking(replace)));
+        assertEquals(id, TaskScope.firstSuccess(() -> replace(get, set)));
+        assertEquals(id, Task.callBlocking(() -> Task.runBlocking(() -> get.get())));
         assertEquals(id, get.get());
+    }
+
+    private static Object replace(Supplier<Object> get, Consumer<Object> set) {
+        Object inherited = get.get();
+        set.accept("changed");
+        return inherited;
+    }
+
+    @Test
+    public void aContextCanBeRemoved() {
+        ThreadLocal<String> user = new ThreadLocal<>();
+        Supplier<String> capture = user::get;
+        user.set("guest");
+        Scheduler.addContext(capture, user::set);
+        assertEquals("guest", result(spawn(user::get)));
+        assertTrue(Scheduler.removeContext(capture));
+        assertNull(result(spawn(user::get)));
+        assertFalse(Scheduler.removeContext(capture));
     }
 
     @Test
@@ -105,22 +123,5 @@ public class ContextTest extends TaskTestBase {
         });
         assertCollected(result(task));
         assertNull(task.getName());
-    }
-
-    @Test
-    public void runtimeThreadsInheritNothing() {
-        ThreadLocal<String> user = new InheritableThreadLocal<>();
-        ClassLoader loader = new URLClassLoader(new URL[0]);
-        inThread(() -> {
-            user.set("the first caller");
-            Thread.currentThread().setContextClassLoader(loader);
-            inTask(() -> {
-                assertNull(user.get());
-                assertSame(Task.class.getClassLoader(), Thread.currentThread().getContextClassLoader());
-                user.set("a task");
-                assertNull(Task.callBlocking(user::get));
-                assertNotSame(loader, Task.callBlocking(() -> Thread.currentThread().getContextClassLoader()));
-            });
-        }).join();
     }
 }

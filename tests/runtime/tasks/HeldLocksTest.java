@@ -57,7 +57,7 @@ public class HeldLocksTest extends TaskTestBase {
             tasks.add(fork(body));
         }
         tasks.forEach(TaskTestBase::result);
-        assertEquals(0, logged.size());
+        assertTrue(logged.toString(), logged.stream().allMatch(line -> line.toString().contains("threads are held")));
     }
 
     /** The weaver sees nothing of this call. */

@@ -2,7 +2,9 @@ package kilim;
 
 import java.util.concurrent.ThreadFactory;
 import kilim.internal.frames.StackRoom;
+import kilim.internal.sched.Job;
 import kilim.internal.sched.WorkerPool;
+import kilim.internal.wait.Inspection;
 import kilim.internal.wait.Phases;
 import kilim.internal.wait.Pins;
 import kilim.timerservice.Timer;
@@ -18,8 +20,8 @@ public abstract class PooledScheduler extends Scheduler implements ThreadFactory
 
     PooledScheduler(int numThreads, int queueSize) {
         timers = new TimerService(this);
-        pool = new WorkerPool(this, this::report, timers::hasPendingTimers,
-                numThreads > 0 ? numThreads : Math.max(1, defaultNumberThreads), queueSize);
+        int size = numThreads > 0 ? numThreads : Math.max(1, defaultNumberThreads);
+        pool = new WorkerPool(new PoolOwner(), size, size == 1 && (numThreads > 0 || isDefaultNumberChosen()), queueSize);
     }
 
     @Override
@@ -119,5 +121,27 @@ public abstract class PooledScheduler extends Scheduler implements ThreadFactory
     @Override
     final Thread threadOf(Task<?> task) {
         return pool.threadOf(task);
+    }
+
+    private final class PoolOwner implements WorkerPool.Owner {
+        @Override
+        public Thread newThread(Runnable worker) {
+            return PooledScheduler.this.newThread(worker);
+        }
+
+        @Override
+        public void report(Object source, Object problem) {
+            PooledScheduler.this.report(source, problem);
+        }
+
+        @Override
+        public boolean hasPendingTimers() {
+            return timers.hasPendingTimers();
+        }
+
+        @Override
+        public String explainHold(Job job, StackTraceElement[] trace) {
+            return Inspection.explainHold((Task<?>) job, trace);
+        }
     }
 }

@@ -34,7 +34,7 @@ public abstract class Scheduler {
     public static volatile Scheduler pinnableScheduler;
 
     /** The default number of workers: the property {@code kilim.Scheduler.numThreads}, or the number of processors. */
-    public static int defaultNumberThreads = configuredThreads();
+    public static int defaultNumberThreads = configuredThreads(Runtime.getRuntime().availableProcessors());
 
     /** The logger that a new scheduler takes. It prints a {@code Throwable} to stderr, and the rest to stdout. */
     public static Logger defaultLogger = new ConsoleLogger();
@@ -96,7 +96,7 @@ public abstract class Scheduler {
     public static synchronized Scheduler getDefaultPinnable() {
         if (pinnableScheduler == null) {
             Scheduler usual = getDefaultScheduler();
-            pinnableScheduler = usual.isPinnable() ? usual : make(defaultNumberThreads);
+            pinnableScheduler = usual.isPinnable() ? usual : make(0);
         }
         return pinnableScheduler;
     }
@@ -107,15 +107,24 @@ public abstract class Scheduler {
     }
 
     /**
-     * Makes a value that is bound to the thread follow tasks, on every scheduler, as a {@link TaskLocal} does. A task
-     * starts with the value of whoever starts it, and {@link Task#callBlocking} takes it along. Call this once for each
-     * kind of value, before starting tasks.
+     * Makes new tasks, on every scheduler, inherit a value that is bound to the thread from whoever starts them. Call
+     * this once for each kind of value.
      *
      * @param capture returns the calling thread's value, or a copy if the value can be changed in place
      * @param install makes such a value the calling thread's. It is given null if {@code capture} returned that.
      */
     public static <T> void addContext(Supplier<T> capture, Consumer<T> install) {
         Context.addCarrier(Objects.requireNonNull(capture, "capture"), Objects.requireNonNull(install, "install"));
+    }
+
+    /**
+     * Undoes {@link #addContext} for the tasks that start from now on.
+     *
+     * @param capture the very object that was given there
+     * @return whether it had been added
+     */
+    public static boolean removeContext(Supplier<?> capture) {
+        return Context.removeCarrier(capture);
     }
 
     /** Queues a task on any worker. */
@@ -275,6 +284,14 @@ public abstract class Scheduler {
      */
     protected void onLockUse(Task<?> task) {}
 
+    /**
+     * Says whether a task of a scheduler of your own uses the thread locals and the context class loader of the thread
+     * that runs it. That is only right for one that never leaves that thread. By default none does.
+     */
+    protected boolean isPartOfThread(Task<?> task) {
+        return false;
+    }
+
     /** Passes a problem to the logger. */
     protected void log(Object source, Object problem) {
         Logger current = logger;
@@ -350,15 +367,20 @@ public abstract class Scheduler {
     private static synchronized Scheduler makeDefault() {
         Scheduler current = defaultScheduler;
         if (current == null) {
-            current = make(defaultNumberThreads);
+            current = make(0);
             defaultScheduler = current;
         }
         return current;
     }
 
-    private static int configuredThreads() {
+    /** Whether it is the user's choice, and not the machine's, if the default number of workers is 1. */
+    static boolean isDefaultNumberChosen() {
+        return configuredThreads(0) > 0 || Runtime.getRuntime().availableProcessors() > 1;
+    }
+
+    private static int configuredThreads(int otherwise) {
         int configured = Integer.getInteger("kilim.Scheduler.numThreads", 0);
-        return configured > 0 ? configured : Runtime.getRuntime().availableProcessors();
+        return configured > 0 ? configured : otherwise;
     }
 
     private static Set<Task<?>> newTaskSet() {

@@ -60,6 +60,7 @@ public abstract class Task<T> extends Strand implements Runnable, EventSubscribe
     private static final byte FAILURE = 2;
     /** With VALUE or FAILURE: {@link #exit} has fixed the result. */
     private static final byte EXITING = 4;
+    private static final byte ENDING = 8;
 
     static {
         TaskRunner.prepare();
@@ -336,7 +337,12 @@ public abstract class Task<T> extends Strand implements Runnable, EventSubscribe
      * inside a {@code CompletionException}. Cancelling the task leaves the stage alone.
      */
     public static <V> V await(CompletionStage<V> stage) throws Pausable {
-        return Futures.await(stage);
+        return Futures.await(stage, false);
+    }
+
+    /** As {@link #await}, but if the wait is cancelled, by a request, a deadline or a child's failure, so is the stage. */
+    public static <V> V awaitOrCancel(CompletionStage<V> stage) throws Pausable {
+        return Futures.await(stage, true);
     }
 
     /**
@@ -371,7 +377,8 @@ public abstract class Task<T> extends Strand implements Runnable, EventSubscribe
      * throws {@link CancellationException}, so its {@code finally} blocks run. Calls may nest. A body that ends without
      * having been thrown that exception has not timed out, and leaves no cancellation behind.
      *
-     * @throws TimeoutException in place of that cancellation
+     * @throws TimeoutException in place of that cancellation. If that cut short a {@code finally} block, the exception
+     *     for which the block was running is thrown instead, with the timeout suppressed.
      * @throws Exception whatever the body throws
      */
     public static <V> V withTimeout(long millis, Pausable.Spawn<V> body) throws Pausable, TimeoutException, Exception {
@@ -381,6 +388,21 @@ public abstract class Task<T> extends Strand implements Runnable, EventSubscribe
     /** As {@link #withTimeout(long, Pausable.Spawn)}, for a body with no result. */
     public static void withTimeout(long millis, Pausable.Fork body) throws Pausable, TimeoutException, Exception {
         Deadline.run(millis, new NoResult(body));
+    }
+
+    /**
+     * Runs clean-up that must not be cut short, and returns its result. A cancellation, a deadline outside it or a
+     * child's failure waits for the first wait after it. Deadlines and scopes that it opens itself work as usual.
+     *
+     * @throws Exception whatever the body throws
+     */
+    public static <V> V uncancellable(Pausable.Spawn<V> body) throws Pausable, Exception {
+        return Deadline.shield(body);
+    }
+
+    /** As {@link #uncancellable(Pausable.Spawn)}, for a body with no result. */
+    public static void uncancellable(Pausable.Fork body) throws Pausable, Exception {
+        Deadline.shield(new NoResult(body));
     }
 
     /**
@@ -432,8 +454,9 @@ public abstract class Task<T> extends Strand implements Runnable, EventSubscribe
     }
 
     /**
-     * Says whether {@link #requestCancel()} has been called, or the task is in a {@link #withTimeout} whose time is up.
-     * A long computation can poll it.
+     * Says whether {@link #requestCancel()} has been called, the task is in a {@link #withTimeout} whose time is up, or
+     * a child's failure is due to it. A long computation can poll it. Within {@link #uncancellable} it sees only what
+     * began there.
      */
     public final boolean isCancelRequested() {
         return Cancellation.isRequested(this);
@@ -449,13 +472,13 @@ public abstract class Task<T> extends Strand implements Runnable, EventSubscribe
 
     /** Pauses until the task has ended. A failure is returned as the result, not thrown. */
     public ExitMsg<T> join() throws Pausable {
-        Waits.await(Ending.of(this), null, Waits.FOREVER);
+        Waits.await(Ending.toJoin(this, done && failure() == null), null, Waits.FOREVER);
         return exitMessage();
     }
 
     /** Blocks the thread until the task has ended. An interrupt is kept for later. */
     public ExitMsg<T> joinb() {
-        Waits.block(Ending.of(this), null, Waits.FOREVER);
+        Waits.block(Ending.toJoin(this, done && failure() == null), null, Waits.FOREVER);
         return exitMessage();
     }
 
@@ -465,12 +488,19 @@ public abstract class Task<T> extends Strand implements Runnable, EventSubscribe
      * @throws Exception what ended the task, as it is: a {@link CancellationException} if it was cancelled
      */
     public final T joinValue() throws Pausable, Exception {
-        join();
+        Ending ending = claimOutcome();
+        try {
+            join();
+        } catch (Throwable cancellation) {
+            disclaim(ending);
+            throw cancellation;
+        }
         return outcome();
     }
 
     /** As {@link #joinValue()}, but blocks the thread. An interrupt is kept for later. */
     public final T joinValueb() throws Exception {
+        claimOutcome();
         joinb();
         return outcome();
     }
@@ -487,13 +517,19 @@ public abstract class Task<T> extends Strand implements Runnable, EventSubscribe
      */
     @SuppressWarnings("unchecked")
     public final CompletableFuture<T> toCompletableFuture() {
+        Ending ending = claimOutcome();
         CompletableFuture<T> future = new CompletableFuture<T>() {
             @Override
             public boolean cancel(boolean mayInterruptIfRunning) {
-                if (!isDone()) {
+                boolean wasOpen = !isDone();
+                if (wasOpen) {
                     requestCancel();
                 }
-                return super.cancel(mayInterruptIfRunning);
+                boolean cancelled = super.cancel(mayInterruptIfRunning);
+                if (wasOpen && cancelled) {
+                    disclaim(ending);
+                }
+                return cancelled;
             }
         };
         Ending.of(this).then(() -> {
@@ -664,11 +700,20 @@ public abstract class Task<T> extends Strand implements Runnable, EventSubscribe
         return true;
     }
 
+    /** Is called just before the task is done. It must not throw. */
+    void beforeEnd() {}
+
+    /** What {@link #joinValue()} throws for a task that is done, or null. */
+    Throwable failureForJoiner() {
+        return failure();
+    }
+
     /** Is called once the task is done, before its listeners. It must not throw. */
     void afterEnd() {}
 
-    final boolean hasEnded() {
-        return done;
+    /** Whether {@link #markEnding} has been called. */
+    final boolean isEnding() {
+        return (resultKind & ENDING) != 0;
     }
 
     final void setValue(Object value) {
@@ -687,6 +732,7 @@ public abstract class Task<T> extends Strand implements Runnable, EventSubscribe
             Object assigned = exitResult;
             setResult(assigned == null ? NO_RESULT : VALUE, assigned == null ? "OK" : assigned);
         }
+        resultKind |= ENDING;
         if (fiber != null) {
             fiber.reset();
         }
@@ -725,8 +771,23 @@ public abstract class Task<T> extends Strand implements Runnable, EventSubscribe
         return exit;
     }
 
+    /** Keeps a failure from being logged. Returns what to {@link #disclaim}, or null if it is too late. */
+    private Ending claimOutcome() {
+        Ending ending = done ? null : Ending.of(this);
+        if (ending != null) {
+            ending.claim();
+        }
+        return ending;
+    }
+
+    private static void disclaim(Ending ending) {
+        if (ending != null) {
+            ending.disclaim();
+        }
+    }
+
     private void setResult(byte kind, Object result) {
-        resultKind = kind;
+        resultKind = (byte) (kind | resultKind & ENDING);
         EXIT_RESULT.lazySet(this, result);
     }
 
@@ -742,8 +803,9 @@ public abstract class Task<T> extends Strand implements Runnable, EventSubscribe
 
     @SuppressWarnings("unchecked")
     private T outcome() throws Exception {
-        if (failure() != null) {
-            throw Failures.rethrow(failure());
+        Throwable failure = failureForJoiner();
+        if (failure != null) {
+            throw Failures.rethrow(failure);
         }
         return (T) value();
     }

@@ -9,6 +9,7 @@ import kilim.internal.frames.StackRoom;
 import kilim.internal.reflect.Hooks;
 import kilim.internal.reflect.WeavingErrors;
 import kilim.internal.sched.Job;
+import kilim.internal.sched.Locals;
 import kilim.internal.sched.Recovery;
 import kilim.internal.sched.Seat;
 import kilim.internal.sched.Worker;
@@ -29,7 +30,8 @@ import kilim.timerservice.TimerService;
  * Runs one slice of a task, and then leaves it paused or ends it. No step here lets a failure out. Its one instance
  * stands between the layer of waits and the schedulers.
  */
-final class TaskRunner implements Host {
+final class TaskRunner implements Host, Locals.Body<Task<?>> {
+    private static final TaskRunner INSTANCE = new TaskRunner();
     private static final Hooks WAKING = new Hooks(
             Task.class, new Object[] {"resume"}, new Object[] {"onEvent", EventPublisher.class, Event.class});
 
@@ -37,7 +39,7 @@ final class TaskRunner implements Host {
     private TimerService unscheduled;
 
     static {
-        Slices.prepare(new TaskRunner());
+        Slices.prepare(INSTANCE);
         Recovery.loadClasses(WeftProtocol2.class, WeftProtocol3.class, TaskScope.class);
     }
 
@@ -51,13 +53,13 @@ final class TaskRunner implements Host {
         Worker worker = Worker.current();
         if (worker != null && worker.runningJob() == task) {
             Pins.ranOn(task, worker);
-            runSlice(task);
+            runSlice(task, worker.seat());
             return;
         }
         StackRoom.require();
         Job outer = Seat.swapGuest(task);
         try {
-            runSlice(task);
+            runSlice(task, task.scheduler != null && task.scheduler.isPartOfThread(task) ? null : Seat.own());
         } finally {
             Seat.swapGuest(outer);
         }
@@ -83,6 +85,28 @@ final class TaskRunner implements Host {
             throw refusal;
         }
         return true;
+    }
+
+    @Override
+    public void run(Task<?> task, Throwable refusal) {
+        runBody(task, Context.of(task), refusal);
+    }
+
+    /** A task must not go on without its thread locals, so it is cancelled if there is no memory to keep them. */
+    @Override
+    public Locals keeper(Task<?> task, boolean needed) {
+        for (int attempt = 0; needed && !task.isEnding(); attempt++) {
+            try {
+                return Context.ownOf(task);
+            } catch (Throwable failure) {
+                if (!Recovery.shouldRetry(failure, attempt)) {
+                    task.reportProblem(failure);
+                    Cancellation.request(task);
+                    break;
+                }
+            }
+        }
+        return Context.of(task);
     }
 
     @Override
@@ -177,14 +201,32 @@ final class TaskRunner implements Host {
         return unscheduled;
     }
 
-    private static void runSlice(Task<?> task) {
+    /** With no seat, the task has the thread's locals. */
+    private static void runSlice(Task<?> task, Seat seat) {
         if (!Phases.tryBeginSlice(task)) {
             return;
         }
-        Context context = null;
+        if (seat == null) {
+            runBody(task, null, null);
+        } else {
+            Locals.run(seat, Context.of(task), INSTANCE, task);
+        }
+        if (task.isEnding()) {
+            publishEnd(task);
+        } else {
+            Slices.settle(task);
+        }
+    }
+
+    private static void runBody(Task<?> task, Context context, Throwable refusal) {
         boolean ended = true;
         try {
-            context = Context.enter(task);
+            if (refusal != null) {
+                throw refusal;
+            }
+            if (context != null) {
+                context.enter();
+            }
             ended = execute(task);
         } catch (Throwable thrown) {
             fail(task, thrown);
@@ -194,11 +236,6 @@ final class TaskRunner implements Host {
         }
         if (context != null) {
             context.leave(task);
-        }
-        if (ended) {
-            publishEnd(task);
-        } else {
-            Slices.settle(task);
         }
     }
 
@@ -266,7 +303,7 @@ final class TaskRunner implements Host {
         }
         task.setFailure(failure);
         if (task.logsFailure() && !(failure instanceof CancellationException && Phases.wasCancelRequested(task))) {
-            task.reportProblem(failure);
+            Ending.reportUnlessAwaited(task, failure);
         }
     }
 
@@ -280,7 +317,7 @@ final class TaskRunner implements Host {
         for (int attempt = 0;; attempt++) {
             try {
                 Slices.giveUpAll(task);
-                TaskScope.cancelAllOf(task);
+                TaskScope.abandonAllOf(task);
                 return;
             } catch (Throwable failure) {
                 if (!Recovery.shouldRetry(failure, attempt)) {
@@ -296,6 +333,7 @@ final class TaskRunner implements Host {
             task.scheduler.untrack(task);
         }
         Context.drop(task);
+        task.beforeEnd();
         Phases.markDone(task);
         task.afterEnd();
         Ending.announce(task);

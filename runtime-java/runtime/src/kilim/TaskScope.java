@@ -1,16 +1,21 @@
 package kilim;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
 import kilim.internal.frames.NoResult;
 import kilim.internal.frames.StackRoom;
 import kilim.internal.reflect.Failures;
 import kilim.internal.wait.Cancellation;
 import kilim.internal.wait.Extras;
-import kilim.internal.wait.Gate;
 import kilim.internal.wait.Phases;
+import kilim.internal.wait.Scope;
 import kilim.internal.wait.Slices;
 import kilim.internal.wait.Strands;
 import kilim.internal.wait.Waiter;
@@ -31,13 +36,14 @@ import kilim.internal.wait.Waits;
  * <p>The task that creates a scope is its owner, and joins and closes it. Any task or thread may add children, which
  * run on the owner's scheduler. The first failure of a child cancels the scope, as does a cancellation of the owner.
  * That cancels all the children, later ones too. A child that is cancelled by itself has not failed.
+ *
+ * <p>The owner's current or next wait, whatever that is, throws the first failure as it is. So does {@link
+ * Task#joinValue()} of a child that was cancelled for it.
  */
 public final class TaskScope implements AutoCloseable {
-    private final Task<?> owner = (Task<?>) Strands.current();
+    private final Link link = new Link();
+    private final Task<?> owner = link.owner();
     private final Scheduler scheduler = owner.scheduler;
-    private final Gate ending = new AllEnded();
-    /** The owner's next open scope. Written under the monitor of its extras. */
-    private volatile TaskScope outer;
     /** The link in the work list of the one thread that has cancelled this scope. */
     private TaskScope nextToCancel;
 
@@ -47,8 +53,8 @@ public final class TaskScope implements AutoCloseable {
     private volatile int unfinished;
     private boolean cancelled;
     private boolean closed;
-    private Throwable failure;
-    private boolean failureThrown;
+    private boolean abandoned;
+    private volatile Throwable failure;
     /** Whether a success cancels the scope, in place of a failure. */
     private boolean racing;
     private Child<?> winner;
@@ -71,6 +77,20 @@ public final class TaskScope implements AutoCloseable {
         }
 
         @Override
+        void beforeEnd() {
+            scope.noteOutcome(this);
+        }
+
+        @Override
+        Throwable failureForJoiner() {
+            return failure() == null ? null : scope.failureOf(this);
+        }
+
+        boolean wasCancelled() {
+            return failure() instanceof CancellationException && Phases.wasCancelRequested(this);
+        }
+
+        @Override
         void afterEnd() {
             scope.childEnded(this);
         }
@@ -78,16 +98,12 @@ public final class TaskScope implements AutoCloseable {
 
     /** Opens a scope that the calling task owns. */
     public TaskScope() {
-        Extras extras = Extras.ownOf(owner);
-        synchronized (extras) {
-            outer = (TaskScope) extras.scope;
-            extras.scope = this;
-        }
+        link.open();
     }
 
     /**
      * Runs each body in a task of its own, and returns the result of the first to succeed. The others are cancelled,
-     * and have ended when it returns. If all fail, it throws the first failure, with the others suppressed.
+     * and have ended when it returns. Any other result that is {@code AutoCloseable} is closed. If all fail, it throws the first failure, with the others suppressed.
      */
     @SafeVarargs
     @SuppressWarnings("varargs")
@@ -102,16 +118,21 @@ public final class TaskScope implements AutoCloseable {
         if (bodies.isEmpty()) {
             throw new IllegalArgumentException("firstSuccess needs at least one body");
         }
+        List<Task<?>> racers = new ArrayList<>(bodies.size());
+        Object result = null;
         try (TaskScope scope = new TaskScope()) {
             scope.racing = true;
             for (Pausable.Spawn<? extends T> body : bodies) {
-                scope.spawn(body);
+                racers.add(scope.spawn(body));
             }
             scope.join();
             if (scope.winner == null) {
                 throw new CancellationException("every body was cancelled");
             }
-            return (T) scope.winner.value();
+            result = scope.winner.value();
+            return (T) result;
+        } finally {
+            closeLosers(racers, result);
         }
     }
 
@@ -146,12 +167,17 @@ public final class TaskScope implements AutoCloseable {
      * @throws CancellationException if the owner or the scope has been cancelled
      */
     public void join() throws Pausable, Exception {
-        do {
-            Waits.await(ending, null, Waits.FOREVER);
-        } while (unfinished > 0);
-        Throwable first = takeFailure();
-        if (first != null) {
-            throw Failures.rethrow(first);
+        link.attend(true);
+        try {
+            do {
+                Waits.await(link, null, Waits.FOREVER);
+            } while (unfinished > 0);
+            if (failure != null && winner == null) {
+                link.markThrown();
+                throw Failures.rethrow(failure);
+            }
+        } finally {
+            link.attend(false);
         }
         if (cancelled && winner == null) {
             synchronized (Extras.of(owner)) { // whoever is cancelling the owner holds it
@@ -163,18 +189,18 @@ public final class TaskScope implements AutoCloseable {
 
     /**
      * Cancels the children that have not ended, and pauses until they have, even if the owner is cancelled. A failure
-     * that {@link #join()} has not thrown is thrown here, inside a {@code CompletionException} if it is checked.
+     * that the owner has not been thrown is thrown here, inside a {@code CompletionException} if it is checked.
      */
     @Override
     public void close() throws Pausable {
+        link.attend(true);
         while (!tryClose()) {
             cancel();
-            Waits.awaitQuietly(ending, Waits.FOREVER);
+            Waits.awaitQuietly(link, Waits.FOREVER);
         }
-        leaveOwner();
-        Throwable first = failureThrown ? null : takeFailure();
-        if (first != null) {
-            throw Failures.unchecked(first);
+        link.close();
+        if (failure != null && winner == null && link.markThrown()) {
+            throw Failures.unchecked(failure);
         }
     }
 
@@ -184,9 +210,42 @@ public final class TaskScope implements AutoCloseable {
         cancelChildren(cancelOwner(task, null));
     }
 
-    /** Cancels the scopes that a task has open, and so on down. */
-    static void cancelAllOf(Task<?> task) {
-        cancelChildren(markScopesOf(task, null));
+    /** Cancels the scopes that a task which is ending has left open, and so on down. */
+    static void abandonAllOf(Task<?> task) {
+        cancelChildren(markScopesOf(task, null, true));
+        for (Scope open = Scope.innermost(task); open != null; open = open.outer()) {
+            ((Link) open).scope().abandon();
+        }
+    }
+
+    /** A failure to close is only logged, since the race has its result. */
+    private static void closeLosers(List<Task<?>> racers, Object result) throws Pausable, Exception {
+        Set<Object> closed = null;
+        for (Task<?> racer : racers) {
+            Object value = racer.value();
+            if (value instanceof AutoCloseable && value != result) {
+                closed = closed != null ? closed : Collections.newSetFromMap(new IdentityHashMap<>());
+                try {
+                    if (closed.add(value)) {
+                        Task.uncancellable(() -> ((AutoCloseable) value).close());
+                    }
+                } catch (Exception failure) {
+                    racer.reportProblem(failure);
+                }
+            }
+        }
+    }
+
+    /** No one is left to throw a failure to, so it is logged. */
+    private void abandon() {
+        Throwable first;
+        synchronized (this) {
+            abandoned = true;
+            first = racing ? null : failure;
+        }
+        if (first != null && link.markThrown()) {
+            owner.reportProblem(first);
+        }
     }
 
     private void cancel() {
@@ -217,7 +276,7 @@ public final class TaskScope implements AutoCloseable {
             woken = Cancellation.request(task);
         } else {
             synchronized (Extras.of(task)) {
-                work = markScopesOf(task, rest);
+                work = markScopesOf(task, rest, false);
                 woken = Cancellation.request(task);
             }
         }
@@ -228,11 +287,11 @@ public final class TaskScope implements AutoCloseable {
     }
 
     /** Returns the work list, with those of the task's scopes in front that were not cancelled before. */
-    private static TaskScope markScopesOf(Task<?> task, TaskScope rest) {
+    private static TaskScope markScopesOf(Task<?> task, TaskScope rest, boolean evenIfShielded) {
         TaskScope work = rest;
-        Extras extras = Extras.of(task);
-        for (TaskScope scope = extras == null ? null : (TaskScope) extras.scope; scope != null; scope = scope.outer) {
-            if (scope.markCancelled()) {
+        for (Scope open = Scope.innermost(task); open != null; open = open.outer()) {
+            TaskScope scope = ((Link) open).scope();
+            if ((evenIfShielded || !open.isShielded()) && scope.markCancelled()) {
                 scope.nextToCancel = work;
                 work = scope;
             }
@@ -287,34 +346,44 @@ public final class TaskScope implements AutoCloseable {
 
     private void childEnded(Child<?> child) {
         boolean last;
-        boolean cancels;
         synchronized (this) {
             if (child.linked) {
                 unlink(child);
             }
-            cancels = child.hasEnded() && noteOutcome(child) && markCancelled();
             last = --unfinished == 0;
         }
-        if (cancels) {
-            cancelChildren(this);
-        }
         if (last) {
-            ending.wakeAll();
+            link.wakeAll();
         }
     }
 
-    /** Says whether the outcome decides the scope's. */
-    private boolean noteOutcome(Child<?> child) {
+    /** The owner hears of a failure first, since cancelling the others may end its wait in some other way. */
+    private void noteOutcome(Child<?> child) {
         Throwable thrown = child.failure();
+        if (thrown == null ? !racing : child.wasCancelled()) {
+            return;
+        }
+        boolean isFirstFailure = record(child, thrown) && !racing;
+        if (isFirstFailure && abandoned) {
+            child.reportProblem(thrown);
+        } else if (isFirstFailure) {
+            link.fail(thrown);
+        }
+        if (isFirstFailure || thrown == null) {
+            cancel();
+        }
+    }
+
+    /** Says whether it is the first failure. */
+    private synchronized boolean record(Child<?> child, Throwable thrown) {
+        if (child.linked) {
+            unlink(child);
+        }
         if (thrown == null) {
-            winner = racing && winner == null ? child : winner;
-            return racing;
-        }
-        if (thrown instanceof CancellationException && Phases.wasCancelRequested(child)) {
-            return false;
-        }
-        if (failure == null) {
+            winner = winner == null ? child : winner;
+        } else if (failure == null) {
             failure = thrown;
+            return true;
         } else if (failure != thrown) {
             try {
                 failure.addSuppressed(thrown);
@@ -322,7 +391,17 @@ public final class TaskScope implements AutoCloseable {
                 // The first failure still gets out.
             }
         }
-        return !racing;
+        return false;
+    }
+
+    /** What the joiner of a child that has failed or been cancelled is thrown. */
+    private Throwable failureOf(Child<?> child) {
+        Throwable first = racing ? null : failure;
+        Throwable thrown = first != null && child.wasCancelled() ? first : child.failure();
+        if (thrown == first && Strands.current() == owner) {
+            link.markThrown();
+        }
+        return thrown;
     }
 
     private synchronized boolean tryClose() {
@@ -330,27 +409,15 @@ public final class TaskScope implements AutoCloseable {
         return closed;
     }
 
-    private synchronized Throwable takeFailure() {
-        failureThrown = failure != null;
-        return winner == null ? failure : null;
-    }
-
-    private void leaveOwner() {
-        Extras extras = Extras.of(owner);
-        synchronized (extras) {
-            if (extras.scope == this) {
-                extras.scope = outer;
-                return;
-            }
-            for (TaskScope inner = (TaskScope) extras.scope; inner != null; inner = inner.outer) {
-                if (inner.outer == this) {
-                    inner.outer = outer;
-                }
-            }
+    private final class Link extends Scope {
+        TaskScope scope() {
+            return TaskScope.this;
         }
-    }
 
-    private final class AllEnded extends Gate {
+        Task<?> owner() {
+            return (Task<?>) owner;
+        }
+
         @Override
         protected Object enter(Waiter waiter, Object item) {
             if (waiter.strand() != owner && scheduler != null && !isOpen()) {
@@ -362,6 +429,17 @@ public final class TaskScope implements AutoCloseable {
         @Override
         protected boolean isOpen() {
             return unfinished == 0;
+        }
+
+        @Override
+        protected boolean needsTasks(int depth) {
+            List<Child<?>> left = new ArrayList<>();
+            synchronized (TaskScope.this) {
+                for (Child<?> child = children; child != null; child = child.next) {
+                    left.add(child);
+                }
+            }
+            return left.stream().anyMatch(child -> needsTasks(child, depth));
         }
 
         @Override

@@ -149,7 +149,7 @@ final class Watch {
         }
 
         @Override
-        protected boolean needsTasks() {
+        protected boolean needsTasks(int depth) {
             return false;
         }
 

@@ -196,6 +196,11 @@ public final class VirtualScheduler extends Scheduler implements AutoCloseable {
     }
 
     @Override
+    protected boolean isPartOfThread(Task<?> task) {
+        return task == main;
+    }
+
+    @Override
     protected void onLockUse(Task<?> task) {
         turns.settleLocks();
     }
@@ -351,6 +356,9 @@ public final class VirtualScheduler extends Scheduler implements AutoCloseable {
         @Override
         public void afterTurn(Task<?> task) {
             if (task.isDone()) {
+                if (task.exitResult instanceof AssertionError) { // it is not logged if someone has the task's future
+                    problems.add(new Problem(task, (Throwable) task.exitResult));
+                }
                 synchronized (live) {
                     live.remove(task);
                 }

@@ -59,6 +59,15 @@ public final class Trace {
         return index;
     }
 
+    /** The index of the first frame, at or after another, that is neither the runtime's nor the JDK's. */
+    public int indexOfUsers(int from) {
+        int index = from;
+        while (index < frames.length && frames[index].getClassName().matches("(kilim|java|jdk|sun)\\..*")) {
+            index++;
+        }
+        return index;
+    }
+
     /** Whether there is such a frame, and it is of that class. */
     public boolean isIn(int index, Class<?> type) {
         return index >= 0 && index < frames.length && frames[index].getClassName().equals(type.getName());

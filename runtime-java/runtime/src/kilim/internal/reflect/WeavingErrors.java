@@ -55,9 +55,22 @@ public final class WeavingErrors {
 
     /** The error for a yield beneath a plain form. It names the frame that keeps the yield from its driver. */
     public static Error cannotYield() {
-        Trace trace = new Trace();
+        return new Error("cannot yield " + beneath(new Trace(), 0)
+                         + ". That frame cannot pause, so the yield cannot reach its driver. "
+                         + "Make the call from woven code with no proxy or reflection in between, "
+                         + "or weave the class if that step was left out.");
+    }
+
+    /** Whether a plain form is among the frames from an index on. */
+    public static boolean hasPlainForm(Trace trace, int from) {
+        int first = trace.skipPlumbing(from, true);
+        return plainFormFrom(trace.frames, first) >= first;
+    }
+
+    /** Names the innermost frame, from an index on, that has called a pausable method without being woven. */
+    public static String beneath(Trace trace, int from) {
         StackTraceElement[] stack = trace.frames;
-        int first = trace.skipPlumbing(0, true);
+        int first = trace.skipPlumbing(from, true);
         int plainForm = plainFormFrom(stack, first);
         int caller = trace.skipPlumbing(plainForm + 1, true);
         String frame = caller < stack.length ? stack[caller].toString() : "the JVM";
@@ -68,10 +81,7 @@ public final class WeavingErrors {
                     (owner.contains(LAMBDA_COMPANION) ? "a lambda's " : owner + ".") + stack[plainForm].getMethodName();
             frame += proxyFrom(stack, caller, stack[plainForm].getMethodName());
         }
-        return new Error("cannot yield beneath " + frame + ", which is not woven and calls " + callee
-                         + " as a plain method. That frame cannot pause, so the yield cannot reach its driver. "
-                         + "Make the call from woven code with no proxy or reflection in between, "
-                         + "or weave the class if that step was left out.");
+        return "beneath " + frame + ", which is not woven and calls " + callee + " as a plain method";
     }
 
     /** The error for a class whose methods need twins and have none. */

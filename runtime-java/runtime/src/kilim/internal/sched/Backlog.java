@@ -21,16 +21,17 @@ public final class Backlog {
     volatile boolean crowded;
     /** Whether {@link #take} has a job. The same. */
     volatile boolean ready;
+    /** The monitor reads it so. */
+    volatile int totalHeld;
 
     private final int reserve = Math.max(1, limit / RESERVE_SHARE);
     private final Job[] first = new Job[URGENT + 1];
     private final Job[] last = new Job[URGENT + 1];
     private final int[] held = new int[URGENT + 1];
-    private int totalHeld;
     private int size;
     private int picks;
     private int turn;
-    /** When a thread was last let go of, or the first job came. */
+    /** When there was last progress, or the first job came. */
     private long movedAt;
 
     Backlog() {}
@@ -44,7 +45,7 @@ public final class Backlog {
         return size == 0;
     }
 
-    /** For how long jobs have been kept back with no thread let go of. */
+    /** For how long jobs have been kept back with no progress. */
     long stalledNanos() {
         return size == 0 || totalHeld < limit ? 0 : System.nanoTime() - movedAt;
     }
@@ -62,8 +63,15 @@ public final class Backlog {
     void letGo(int rank, boolean isProgress) {
         held[rank]--;
         totalHeld--;
-        movedAt = isProgress && size > 0 ? System.nanoTime() : movedAt;
+        if (isProgress) {
+            noteProgress();
+        }
         update();
+    }
+
+    /** A thread has been let go of, or will be whether or not other jobs run. */
+    void noteProgress() {
+        movedAt = size > 0 ? System.nanoTime() : movedAt;
     }
 
     void add(Job job) {

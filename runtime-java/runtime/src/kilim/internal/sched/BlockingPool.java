@@ -51,6 +51,7 @@ public final class BlockingPool implements Executor {
         while (more) {
             more = runNext(); // a method of its own, so that an idle thread keeps no call alive
         }
+        Seat.vacate();
     }
 
     private boolean runNext() {

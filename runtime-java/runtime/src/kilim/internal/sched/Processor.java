@@ -16,7 +16,7 @@ final class Processor extends RunQueue {
             AtomicIntegerFieldUpdater.newUpdater(Processor.class, "slices");
 
     final int index;
-    /** The worker that was last granted it. Written under the pool's monitor. */
+    /** The worker that has been granted it, or null. Written under the pool's monitor. */
     volatile Worker owner;
 
     private volatile Job next;
@@ -38,6 +38,12 @@ final class Processor extends RunQueue {
 
     Job takeNext() {
         return next == null ? null : NEXT.getAndSet(this, null);
+    }
+
+    void drainTo(RunQueue other) {
+        for (Job job = hasNext() ? takeNext() : poll(); job != null; job = poll()) {
+            other.push(job);
+        }
     }
 
     boolean hasNext() {

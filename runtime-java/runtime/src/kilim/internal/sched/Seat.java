@@ -3,7 +3,7 @@ package kilim.internal.sched;
 import kilim.internal.reflect.WeakTable;
 
 /**
- * What a thread is running. Only that thread touches its seat, and one that has never run a job has none. It is no
+ * What a thread is running. Only that thread touches its seat. It is no
  * thread local, since those belong to the job.
  */
 public final class Seat {
@@ -15,6 +15,11 @@ public final class Seat {
     Worker worker;
     /** A job that no pool has given the thread, or that runs inside another; or null. */
     private Job guest;
+    /** Whether a job has its {@link Locals} on the thread. */
+    boolean isLending;
+    final NativeCaches caches = new NativeCaches();
+    /** How often in a row the thread's spinning has failed. */
+    private final int[] spinFailures = new int[1];
 
     private Seat() {}
 
@@ -32,12 +37,27 @@ public final class Seat {
         return outer;
     }
 
+    /** The calling thread's count for {@link Spinning}. */
+    public static int[] spinFailures() {
+        return own().spinFailures;
+    }
+
+    /** One of the runtime's threads is about to end. */
+    static void vacate() {
+        Seat seat = current();
+        if (seat != null) {
+            seat.worker = null;
+            seat.caches.leaveWith(Thread.currentThread());
+        }
+    }
+
     static Seat current() {
         Thread thread = Thread.currentThread();
         return SEATS.find(thread, hash(thread));
     }
 
-    static Seat own() {
+    /** The calling thread's seat, which is made if need be. */
+    public static Seat own() {
         Seat seat = current();
         return seat != null ? seat : SEATS.add(Thread.currentThread(), hash(Thread.currentThread()), new Seat());
     }

@@ -48,16 +48,28 @@ public final class Worker implements Runnable {
     // The pool's monitor guards these.
     Worker previous;
     Worker next;
+    /** Links the workers that have an {@link #orphan}. */
+    Worker nextEvicted;
     /** Its job was blocked and can go on, so the pool is not idle. */
     boolean unblocked;
     /** It runs its job without a processor. */
-    boolean extra;
+    volatile boolean extra;
     /** Since when it has been blocked with a pinned job waiting, or 0. */
     long pinnedWaitSince;
     /** Its thread is kept for the jobs that are pinned to it, since any other might hold it. Its own thread writes it. */
     boolean reserved;
     /** What the {@link Backlog} counts it under while it is blocked. */
     int heldRank;
+    int evictedRank;
+    /** The processor that it had when it was evicted, which the pool has replaced; or null. */
+    volatile Processor orphan;
+    /** Whether it is blocked or evicted, and whether the {@link Census} has looked at it since. */
+    volatile boolean isHeld;
+    volatile boolean isCounted;
+
+    // Only the monitor touches these: the processor time that it had used when it was last looked at, and when.
+    long cpuSeen;
+    long cpuSeenAt;
 
     private final Object[] batch = new Object[BATCH_SIZE];
     private final int[] slicesSeen;
@@ -66,6 +78,7 @@ public final class Worker implements Runnable {
     private volatile Scheduler.EventSource sleepingIn;
     /** Set by wakers, in case they come before {@link #sleepingIn} is. */
     private volatile boolean roused;
+    private Seat seat;
     private Processor processor;
     private Job running;
     private int queueJumps;
@@ -94,13 +107,15 @@ public final class Worker implements Runnable {
     public void run() {
         while (true) {
             try {
-                Seat.own().worker = this;
+                seat = Seat.own();
+                seat.worker = this;
                 lastVisit = System.nanoTime() - VISIT_NANOS;
                 while (sleep()) {
+                    pool.watchWorkers();
                     runAvailable();
                     pool.retire(this, giveUpProcessor());
                 }
-                Seat.own().worker = null;
+                Seat.vacate();
                 return;
             } catch (Throwable failure) {
                 pool.report(this, failure);
@@ -112,6 +127,11 @@ public final class Worker implements Runnable {
     /** The job whose slice it is in, or null. */
     public Job runningJob() {
         return running;
+    }
+
+    /** Its thread's seat. */
+    public Seat seat() {
+        return seat;
     }
 
     /** The index of the processor that it owns or last owned. */
@@ -162,45 +182,42 @@ public final class Worker implements Runnable {
         pool.markUnblocked(this);
     }
 
+    /** Whether {@link #findStall} may have anything to do. */
+    public boolean isShortOfThreads() {
+        return pool.backlog.crowded || pinned.mayHaveJobs() || pool.wasRefusedThread();
+    }
+
     /**
      * Looks after the pool while this thread is blocked, since it may have no other.
      *
+     * @param endsByItself whether the wait will end even if no other job runs
      * @return why the wait should be given up, or null
      */
-    public String findStall() {
-        return pool.findStall(this);
+    public String findStall(boolean endsByItself) {
+        return pool.findStall(this, endsByItself);
     }
 
-    /** How soon to call {@link #findStall()} again. */
+    /** How soon to call {@link #findStall} again. */
     public long stallCheckNanos() {
         return pool.stallCheckNanos();
     }
 
     /**
-     * Waits for a processor, so that no more jobs run at once than the pool has. If their owners are stuck, perhaps on
-     * a lock that this job holds, it goes on without one.
+     * Waits for a processor, so that no more jobs run at once than the pool has. The {@link Monitor} finds one
+     * if their owners are blocked, perhaps on a lock that this job holds.
      *
      * @param stalled whether the wait was given up
      */
     public void endBlocking(boolean stalled) {
         pool.unblock(this);
         boolean interrupted = false;
-        int looks = 0;
-        int blockedLooks = 0;
-        while (granted == null) {
-            if (pool.isFirstUnblocked(this)) {
-                blockedLooks = pool.areOwnersBlocked() ? blockedLooks + 1 : 0;
-                if (pool.tryRunAsExtra(this, ++looks, blockedLooks)) {
-                    break;
-                }
-                LockSupport.parkNanos(pool, WATCH_NANOS);
-            } else {
-                LockSupport.park(pool);
-            }
+        while (granted == null && !extra) {
+            LockSupport.park(pool);
             interrupted |= Thread.interrupted();
         }
         if (granted != null) {
             takeGranted();
+            processor.countSlice();
         }
         pool.goOn(this, stalled);
         if (interrupted) {
@@ -210,7 +227,7 @@ public final class Worker implements Runnable {
 
     /** Queues a job that this thread has started, woken or run. Returns false if it has no processor to put it in. */
     boolean accept(Job job) {
-        if (processor == null && (sleepingIn == null || !tryLeaveSleep())) {
+        if (orphan != null || processor == null && (sleepingIn == null || !tryLeaveSleep())) {
             return false;
         }
         if (pool.size() == 1) {
@@ -288,7 +305,7 @@ public final class Worker implements Runnable {
             }
             first = false;
             runSlice(job);
-        } while (processor != null && !pool.isProcessorWanted());
+        } while (processor != null && orphan == null && !pool.isProcessorWanted());
     }
 
     private Job findJob() {

@@ -8,7 +8,6 @@ import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.BooleanSupplier;
 import kilim.Scheduler;
 
 /**
@@ -26,27 +25,29 @@ import kilim.Scheduler;
  * <p>There is a home worker for each processor. <em>Spare</em> workers are made while others are blocked, or are kept
  * for pinned jobs. The {@link Backlog} limits how many can be blocked. If no thread can be had, jobs stay queued for the threads that there are, and the blocked ones keep trying.
  *
- * <p>The monitor guards the lists and all writes to the volatile fields. Queueing a job reads those without it.
- * Nothing but making a thread allocates, so a full heap cannot leave a change half made.
+ * <p>The {@link Monitor} <em>evicts</em> a worker that is blocked without having said so. That worker may be adding a
+ * job to its processor at any moment, so it keeps it as an <em>orphan</em>, and the pool gets a new one.
+ *
+ * <p>The pool's own monitor guards the lists and all writes to the volatile fields. Queueing a job reads those without it.
+ * Nothing but making a thread or a processor allocates, so a full heap cannot leave a change half made.
  */
 public final class WorkerPool {
     private static final long STALL_CHECK_NANOS = 500_000_000;
     /** How many times in a row a processor may pass between blocking workers while jobs are queued. */
     private static final int HANDOFF_BUDGET = 8;
-    /** In looks a millisecond apart: how long one processor's owner must be blocked, or several be in one slice. */
-    private static final int BLOCKED_LOOKS = 20;
-    private static final int BUSY_LOOKS = 200;
-    private static final long CONTENTION_MEMORY_NANOS = 100_000_000;
 
-    final Processor[] processors;
+    /** Whether the user counts on one job running at a time. */
+    final boolean isSerial;
+    /** An eviction replaces the array. */
+    volatile Processor[] processors;
     /** The jobs that come from other threads. */
     final RunQueue shared = new RunQueue();
     final Backlog backlog = new Backlog();
     volatile Scheduler.EventSource[] eventSources = {};
 
     private final WorkerThreads threads;
-    private final Scheduler.Logger logger;
-    private final BooleanSupplier hasPendingTimers;
+    private final Owner owner;
+    private final Monitor monitor;
     /** How long jobs may wait for a blocked thread, with no progress, before its wait is given up. */
     private final long stallNanos = TimeUnit.MILLISECONDS.toNanos(Long.getLong("kilim.Scheduler.stallMillis", 5000));
     private final Worker[] homeWorkers;
@@ -63,7 +64,7 @@ public final class WorkerPool {
 
     private volatile boolean hasFreeProcessor = true;
     private volatile boolean processorWanted;
-    private volatile Worker firstUnblocked;
+    private volatile Worker firstEvicted;
     private volatile Worker watcher;
     private volatile boolean shutdown;
     /** Counts {@link Worker#unblocked} and {@link Worker#extra}. */
@@ -73,19 +74,29 @@ public final class WorkerPool {
     private int slicesAtLastRetirement;
     /** Since when jobs have had no thread, or 0. */
     private long stalledSince;
-    private long lastExtraAt = System.nanoTime() - CONTENTION_MEMORY_NANOS;
+
+    /** What a pool asks of its scheduler. */
+    public interface Owner extends ThreadFactory {
+        /** Logs a problem. It must not throw. */
+        void report(Object source, Object problem);
+
+        /** Whether any job will go on by itself. */
+        boolean hasPendingTimers();
+
+        /** Says where a job with this trace holds its thread and what to do, to follow "a task"; or null. */
+        String explainHold(Job job, StackTraceElement[] trace);
+    }
 
     /**
      * Creates a pool with no threads yet.
      *
-     * @param logger must not throw
-     * @param hasPendingTimers whether any job will go on by itself
+     * @param isSerial whether a worker that blocks keeps its place
      * @param queueSize how many new jobs may wait for each processor, or 0 for any number
      */
-    public WorkerPool(ThreadFactory factory, Scheduler.Logger logger, BooleanSupplier hasPendingTimers, int size, int queueSize) {
-        this.threads = new WorkerThreads(factory);
-        this.logger = logger;
-        this.hasPendingTimers = hasPendingTimers;
+    public WorkerPool(Owner owner, int size, boolean isSerial, int queueSize) {
+        this.threads = new WorkerThreads(owner);
+        this.owner = owner;
+        this.isSerial = isSerial;
         processors = new Processor[size];
         homeWorkers = new Worker[size];
         free = new ArrayList<>(size);
@@ -96,11 +107,12 @@ public final class WorkerPool {
             free.add(processors[i]);
             idleWorkers.addLast(homeWorkers[i]);
         }
+        monitor = new Monitor(this, new Census(this, owner));
     }
 
     /** The number of processors. */
     public int size() {
-        return processors.length;
+        return homeWorkers.length;
     }
 
     /** The calling thread's worker if it is one of this pool's, or else null. */
@@ -111,10 +123,9 @@ public final class WorkerPool {
 
     /** The thread that seems to be running a job, or null. It reads without order, which is good enough to report. */
     public Thread threadOf(Job job) {
-        for (Processor processor : processors) {
-            Worker owner = processor.owner;
-            if (owner != null && owner.runningJob() == job) {
-                return owner.thread;
+        for (Worker worker : workers()) {
+            if (worker.runningJob() == job) {
+                return worker.thread;
             }
         }
         return null;
@@ -157,6 +168,7 @@ public final class WorkerPool {
     /** Refuses new jobs, and lets each thread end as soon as it has nothing to do. */
     public synchronized void shutdown() {
         shutdown = true;
+        LockSupport.unpark(monitor.thread);
         nudgeIdleWorkers();
     }
 
@@ -240,11 +252,12 @@ public final class WorkerPool {
     }
 
     void report(Object source, Throwable failure) {
-        logger.log(source, failure);
+        owner.report(source, failure);
     }
 
     /** Makes a worker idle. It may have been granted a processor again by the time this returns. */
-    synchronized void retire(Worker worker, Processor processor) {
+    synchronized void retire(Worker worker, Processor given) {
+        Processor processor = endEviction(worker) ? null : given;
         worker.idle = true;
         if (worker.spare) {
             listOf(worker).addLast(worker);
@@ -326,7 +339,10 @@ public final class WorkerPool {
     // For workers whose job blocks
 
     /** Takes the processor, if any, of a worker that is about to block. */
-    synchronized void block(Worker worker, Processor processor) {
+    synchronized void block(Worker worker, Processor given) {
+        Processor processor = endEviction(worker) ? null : given;
+        worker.isHeld = true;
+        worker.isCounted = false;
         worker.pinnedWaitSince = 0;
         worker.heldRank = backlog.hold(worker.runningJob());
         if (processor == null) {
@@ -338,6 +354,7 @@ public final class WorkerPool {
             if (heir == null) {
                 release(processor);
             } else {
+                processor.owner = null;
                 free.add(processor);
                 heir.lastProcessor = processor;
                 wakeAsSearcher(heir);
@@ -361,50 +378,27 @@ public final class WorkerPool {
     synchronized void goOn(Worker worker, boolean stalled) {
         stalledSince = stalled ? stalledSince : 0;
         backlog.letGo(worker.heldRank, !stalled);
+        worker.isHeld = worker.orphan != null;
+        watchWorkers();
         spreadWork();
     }
 
-    /** Whether it is the one waiting worker that watches the processors' owners. It is unparked on becoming so. */
-    boolean isFirstUnblocked(Worker worker) {
-        return firstUnblocked == worker;
-    }
-
-    boolean areOwnersBlocked() {
-        for (Processor processor : processors) {
-            Thread owner = processor.owner == null ? null : processor.owner.thread;
-            if (owner == null || owner.getState() == Thread.State.RUNNABLE) {
-                return false;
-            }
-        }
-        return true;
-    }
-
-    /**
-     * Lets a waiting worker go on without a processor, if it has looked long enough. A pool with one processor is
-     * expected to run one job at a time, so it is slow to allow this, and never does while that job is computing.
-     */
-    synchronized boolean tryRunAsExtra(Worker worker, int looks, int blockedLooks) {
-        long now = System.nanoTime();
-        boolean eager = size() > 1 || now - lastExtraAt < CONTENTION_MEMORY_NANOS;
-        if (worker.granted != null
-                || blockedLooks < (eager ? 2 : BLOCKED_LOOKS) && (size() == 1 || looks < BUSY_LOOKS)) {
-            return false;
-        }
-        lastExtraAt = now;
-        stopWaiting(worker);
-        worker.unblocked = false;
-        worker.extra = true;
-        return true;
+    boolean wasRefusedThread() {
+        return threads.refusal() != null;
     }
 
     long stallCheckNanos() {
         return threads.refusal() != null ? WorkerThreads.RETRY_NANOS
-                                         : Math.max(WorkerThreads.RETRY_NANOS, Math.min(stallNanos, STALL_CHECK_NANOS));
+                                         : Math.max(WorkerThreads.RETRY_NANOS, Math.min(stallNanos / 4, STALL_CHECK_NANOS));
     }
 
     /** Tries again to find a thread for the queued jobs, and says if some have waited too long for a blocked one. */
-    synchronized String findStall(Worker blocked) {
+    synchronized String findStall(Worker blocked, boolean endsByItself) {
         spreadWork();
+        if (endsByItself) {
+            backlog.noteProgress();
+            return null;
+        }
         long now = System.nanoTime() | 1;
         if (blocked.pinned.mayHaveJobs()) {
             blocked.pinnedWaitSince = blocked.pinnedWaitSince == 0 ? now : blocked.pinnedWaitSince;
@@ -412,7 +406,7 @@ public final class WorkerPool {
                 return "another task is pinned to that thread and cannot run";
             }
         }
-        if (backlog.stalledNanos() >= stallNanos && !hasPendingTimers.getAsBoolean()) {
+        if (backlog.stalledNanos() >= stallNanos && !owner.hasPendingTimers()) {
             return "other tasks cannot run, as " + backlog.limit
                     + " threads (kilim.Scheduler.maxSpareThreads) are held and none has been let go of";
         }
@@ -424,6 +418,116 @@ public final class WorkerPool {
             return null;
         }
         return "other tasks cannot run, as no spare thread can be started: " + threads.refusal();
+    }
+
+    // For the monitor
+
+    /** A worker calls it when it has got a processor. */
+    void watchWorkers() {
+        if (!monitor.active) {
+            synchronized (this) {
+                monitor.activate();
+            }
+        }
+    }
+
+    synchronized boolean tryRestMonitor() {
+        monitor.active = free.size() < size() || firstEvicted != null;
+        return !monitor.active;
+    }
+
+    synchronized boolean tryEndMonitor() {
+        monitor.thread = monitor.active ? monitor.thread : null;
+        return !monitor.active;
+    }
+
+    synchronized Worker[] workers() {
+        return threads.all();
+    }
+
+    synchronized boolean areAllFree() {
+        return free.size() == size();
+    }
+
+    boolean hasEvicted() {
+        return firstEvicted != null;
+    }
+
+    boolean areJobsWaiting() {
+        return !hasFreeProcessor && (processorWanted || hasQueuedJobs() || hasJobInSlot());
+    }
+
+    /** Gives a new processor the place of a blocked worker's, unless that has moved on. */
+    synchronized void evict(Worker worker, Processor old, int slices, Processor fresh) {
+        Job job = worker.runningJob();
+        if (job == null || old.owner != worker || old.slices() != slices) {
+            return;
+        }
+        Processor[] all = processors.clone();
+        all[old.index] = fresh;
+        processors = all;
+        worker.orphan = old;
+        worker.nextEvicted = firstEvicted;
+        firstEvicted = worker;
+        worker.evictedRank = backlog.hold(job);
+        worker.isHeld = true;
+        worker.isCounted = false;
+        worker.cpuSeenAt = 0;
+        busyWithoutProcessor++;
+        release(fresh);
+        tendEvicted();
+    }
+
+    /** Passes on the jobs that have come to the orphans. */
+    void tendEvicted() {
+        if (firstEvicted == null) {
+            return;
+        }
+        synchronized (this) {
+            for (Worker worker = firstEvicted; worker != null; worker = worker.nextEvicted) {
+                worker.orphan.drainTo(shared);
+            }
+            backlog.noteProgress();
+            spreadWork();
+        }
+    }
+
+    /** Lets the first worker that was blocked and has waited for a processor go on without one, if there is any. */
+    synchronized boolean tryRunOutOfTurn() {
+        Worker worker = waiting.first;
+        while (worker != null && !worker.unblocked) {
+            worker = worker.next;
+        }
+        if (worker != null) {
+            stopWaiting(worker);
+            worker.unblocked = false;
+            worker.extra = true;
+            LockSupport.unpark(worker.thread);
+        }
+        return worker != null;
+    }
+
+    /** Returns whether the worker was evicted. It then has no processor to give back. */
+    private boolean endEviction(Worker worker) {
+        if (worker.orphan == null) {
+            return false;
+        }
+        Worker before = null;
+        for (Worker each = firstEvicted; each != worker; each = each.nextEvicted) {
+            before = each;
+        }
+        if (before == null) {
+            firstEvicted = worker.nextEvicted;
+        } else {
+            before.nextEvicted = worker.nextEvicted;
+        }
+        worker.orphan.drainTo(shared);
+        worker.orphan = null;
+        worker.nextEvicted = null;
+        worker.isHeld = false;
+        backlog.letGo(worker.evictedRank, true);
+        busyWithoutProcessor--;
+        return true;
     }
 
     private void admit(Job job, boolean fresh) {
@@ -528,9 +632,6 @@ public final class WorkerPool {
         if (free.isEmpty()) {
             waiting.addLast(worker);
             processorWanted = true;
-            if (firstUnblocked == null && worker.unblocked) {
-                firstUnblocked = worker;
-            }
             return;
         }
         int preferred = free.lastIndexOf(worker.lastProcessor);
@@ -542,6 +643,7 @@ public final class WorkerPool {
     private void release(Processor processor) {
         Worker heir = waiting.first;
         if (heir == null) {
+            processor.owner = null;
             free.add(processor);
             hasFreeProcessor = true;
         } else {
@@ -551,16 +653,6 @@ public final class WorkerPool {
     }
 
     private void stopWaiting(Worker worker) {
-        if (firstUnblocked == worker) {
-            Worker next = worker.next;
-            while (next != null && !next.unblocked) {
-                next = next.next;
-            }
-            firstUnblocked = next;
-            if (next != null) {
-                LockSupport.unpark(next.thread);
-            }
-        }
         waiting.remove(worker);
         processorWanted = waiting.first != null;
     }

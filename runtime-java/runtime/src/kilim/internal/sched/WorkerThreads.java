@@ -1,5 +1,7 @@
 package kilim.internal.sched;
 
+import java.util.HashSet;
+import java.util.Set;
 import java.util.concurrent.ThreadFactory;
 
 /** Starts and counts the threads of a {@link WorkerPool}, and remembers a refusal. The pool's monitor guards writes. */
@@ -8,6 +10,7 @@ final class WorkerThreads {
     static final long RETRY_NANOS = 10_000_000;
 
     private final ThreadFactory factory;
+    private final Set<Worker> all = new HashSet<>();
     private volatile int count;
     private volatile Throwable refusal;
     private long refusedAt;
@@ -18,6 +21,11 @@ final class WorkerThreads {
 
     boolean isEmpty() {
         return count == 0;
+    }
+
+    /** The workers that have a thread. */
+    Worker[] all() {
+        return all.toArray(new Worker[0]);
     }
 
     /** Why the last thread could not be made, or null if it could. */
@@ -35,11 +43,13 @@ final class WorkerThreads {
         Worker worker = home;
         try {
             worker = home != null ? home : new Worker(pool, null);
+            all.add(worker);
             worker.thread = factory.newThread(worker);
             worker.thread.start();
         } catch (Throwable failure) {
             if (worker != null) {
                 worker.thread = null;
+                all.remove(worker);
             }
             refusal = failure;
             refusedAt = System.nanoTime();
@@ -52,6 +62,7 @@ final class WorkerThreads {
 
     void ended(Worker worker) {
         worker.thread = null;
+        all.remove(worker);
         count--;
     }
 }

@@ -1,6 +1,7 @@
 package kilim.internal.wait;
 
 import java.util.concurrent.CancellationException;
+import kilim.internal.reflect.Failures;
 
 /** Asks a strand to stop, and throws that at its waits: once for each request, so that it can then clean up. */
 public final class Cancellation {
@@ -11,28 +12,42 @@ public final class Cancellation {
         return Phases.signal(strand, Phases.CANCEL_REQUESTED | Phases.CANCEL_PENDING);
     }
 
-    /** Whether it has been asked to stop, or is within a deadline that has passed. */
+    /** Whether it has been asked to stop, by a request, a deadline or a failure, and nothing shields it. */
     public static boolean isRequested(Strand strand) {
-        return Phases.wasCancelRequested(strand) || Deadline.hasPassed(strand);
+        return Phases.wasCancelRequested(strand) && !Phases.has(strand, Phases.SHIELDED) || Deadline.hasPassed(strand)
+                || Phases.has(strand, Phases.FAILURE_PENDING);
     }
 
     /** Throws what is pending. Only the strand itself may call it. */
     public static void throwIfPending(Strand strand) {
         if (isPending(strand)) {
-            throw take(strand);
+            throwPending(strand);
         }
     }
 
     static boolean isPending(Strand strand) {
-        return Phases.has(strand, Phases.PENDING);
+        return Phases.isPending(strand.state);
     }
 
-    /** One exception stands for all that is pending. It is made first, so that a full heap loses no request. */
-    private static CancellationException take(Strand strand) {
-        CancellationException cancellation = new CancellationException(
-                strand + (Phases.has(strand, Phases.CANCEL_PENDING) ? " was cancelled" : " has passed a deadline"));
-        int before = Phases.change(strand, Phases.CANCEL_PENDING, 0);
-        Deadline.noteCancellation(strand, cancellation, (before & Phases.CANCEL_PENDING) != 0);
-        return cancellation;
+    /**
+     * A child's failure comes first. One cancellation stands for all else that is pending. It is made before anything
+     * changes, so that a full heap loses no request.
+     */
+    private static void throwPending(Strand strand) {
+        Throwable failure = Phases.has(strand, Phases.FAILURE_PENDING) ? Scope.takeFailure(strand) : null;
+        if (failure != null) {
+            throw Failures.rethrow(failure);
+        }
+        if (!isPending(strand)) {
+            return;
+        }
+        boolean requested = Phases.has(strand, Phases.CANCEL_PENDING) && !Phases.has(strand, Phases.SHIELDED);
+        CancellationException cancellation =
+                new CancellationException(strand + (requested ? " was cancelled" : " has passed a deadline"));
+        if (requested) {
+            Phases.change(strand, Phases.CANCEL_PENDING, 0);
+        }
+        Deadline.noteCancellation(strand, cancellation, requested);
+        throw cancellation;
     }
 }

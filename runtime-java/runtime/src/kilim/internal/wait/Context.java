@@ -4,27 +4,30 @@ import java.util.Arrays;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import kilim.internal.sched.Locals;
 import kilim.internal.sched.Recovery;
 
 /**
- * The values that follow a task or a blocking call: its {@link TaskLocal}s, and the thread-bound values of {@link
- * Scheduler#addContext}. Only the thread that runs the task or the call touches it.
+ * What follows a task or a blocking call: its {@link Locals}, its {@code TaskLocal}s, and the values that it inherits by
+ * {@code Scheduler.addContext}. Only the thread that runs the task or the call touches it.
+ *
+ * <p>Inherited values are installed once, as the thread locals keep them. Where those are shared, they are installed for
+ * each slice.
  */
-public final class Context {
+public final class Context extends Locals {
     private static final Object[] NONE = {};
+    private static final Carrier[] NO_CARRIERS = {};
     /** The task-locals of threads that run no task. */
-    private static final ThreadLocal<Object[]> THREAD_LOCALS = new ThreadLocal<>();
+    private static final ThreadLocal<Object[]> OF_THREADS = new ThreadLocal<>();
 
-    private static volatile boolean localsInUse;
-    /** Null if there are none. It only grows. */
-    private static volatile Carrier[] carriers;
+    private static volatile boolean taskLocalsInUse;
+    private static volatile Carrier[] registered = NO_CARRIERS;
 
     /** Keys and values in turn. The array never changes, so children share it. */
-    private Object[] locals = NONE;
-    /** One value for each carrier that it has met. */
+    private Object[] taskLocals = NONE;
+    private Carrier[] carriers = NO_CARRIERS;
+    /** One value for each carrier. Where thread locals are shared, the thread's own follow while these are installed. */
     private Object[] carried = NONE;
-    /** While the context is installed, the thread's own values. */
-    private Object[] displaced = NONE;
     private int installed;
 
     private static final class Carrier {
@@ -37,120 +40,43 @@ public final class Context {
         }
     }
 
+    private Context() {}
+
+    /** What {@code Scheduler.addContext} does. */
     @SuppressWarnings("unchecked")
     public static synchronized<T> void addCarrier(Supplier<T> capture, Consumer<T> install) {
-        Carrier[] more = carriers == null ? new Carrier[1] : Arrays.copyOf(carriers, carriers.length + 1);
+        Carrier[] more = Arrays.copyOf(registered, registered.length + 1);
         more[more.length - 1] = new Carrier(capture, (Consumer<Object>) install);
-        carriers = more;
+        registered = more;
     }
 
-    /** Returns a copy of the caller's context, or null if it has none. */
-    static Context capture() {
-        Carrier[] all = carriers;
-        Object[] locals = localsInUse ? locals() : NONE;
-        if (all == null && locals.length == 0) {
-            return null;
-        }
-        Context copy = new Context();
-        copy.locals = locals;
-        if (all != null) {
-            copy.carried = new Object[all.length];
-            for (int i = 0; i < all.length; i++) {
-                copy.carried[i] = all[i].capture.get();
-            }
-        }
-        return copy;
+    /** What {@code Scheduler.removeContext} does. */
+    public static synchronized boolean removeCarrier(Supplier<?> capture) {
+        Carrier[] before = registered;
+        registered = Arrays.stream(before).filter(carrier -> carrier.capture != capture).toArray(Carrier[] ::new);
+        return registered.length < before.length;
     }
 
-    /** Returns a copy of the caller's context, even if it is empty. */
-    static Context captureForCall() {
-        Context copy = capture();
-        return copy != null ? copy : new Context();
-    }
-
-    /** Gives a task that is being started a copy of the caller's context. */
+    /** Gives a task that is being started what it inherits from the caller. */
     public static void inherit(Strand task) {
-        Context copy = capture();
-        if (copy != null || task.extras != null) {
-            task.ownExtras().context = copy;
-        }
-    }
-
-    /** The task-locals of the calling task, or of the thread if it runs none. */
-    public static Object[] locals() {
-        Strand task = Strands.task();
-        if (task == null) {
-            Object[] own = THREAD_LOCALS.get();
-            return own == null ? NONE : own;
-        }
-        Extras extras = task.extras;
-        return extras == null || extras.context == null ? NONE : extras.context.locals;
-    }
-
-    public static void setLocals(Object[] locals) {
-        if (!localsInUse) {
-            localsInUse = true;
-        }
-        Strand task = Strands.task();
-        if (task == null) {
-            THREAD_LOCALS.set(locals);
+        requireAccess();
+        Carrier[] all = registered;
+        Object[] taskLocals = taskLocalsInUse ? taskLocals() : NONE;
+        if (all.length > 0 || taskLocals.length > 0 || Thread.currentThread().getContextClassLoader() != USUAL_LOADER) {
+            task.ownExtras().context = capture(all, taskLocals);
         } else {
-            of(task).locals = locals;
+            drop(task);
         }
     }
 
-    /** Lets go of the values of a task that has ended. */
-    public static void drop(Strand task) {
-        if (task.extras != null) {
-            task.extras.context = null;
-        }
+    /** A task's context, or null if it needs none. */
+    public static Context of(Strand task) {
+        Extras extras = task.extras;
+        return extras == null ? null : extras.context;
     }
 
-    /** Installs a task's carried values for a slice. Returns what {@link #leave} must be called on, or null. */
-    public static Context enter(Strand task) {
-        if (carriers == null) {
-            return null;
-        }
-        Context context = of(task);
-        context.install(task);
-        return context;
-    }
-
-    /** Makes a blocking call in this context. The thread, or the task that it is running, gets its own back. */
-    <T> T call(Callable<T> call, Strand caller) throws Exception {
-        Object[] own = locals();
-        try {
-            if (own != locals) {
-                setLocals(locals);
-            }
-            if (carriers != null) {
-                install(caller);
-            }
-            return call.call();
-        } finally {
-            leave(caller);
-            if (locals() != own) {
-                setLocals(own);
-            }
-        }
-    }
-
-    /** Takes the carried values as they are now, and gives the thread its own back. A failure is only logged. */
-    public void leave(Strand task) {
-        Carrier[] all = carriers;
-        while (installed > 0) {
-            int i = --installed;
-            for (int attempt = 0; !tryCapture(all[i], i, task, attempt); attempt++) {
-                continue;
-            }
-            for (int attempt = 0; !tryInstall(all[i], displaced[i], task, attempt); attempt++) {
-                continue;
-            }
-            displaced[i] = null;
-        }
-    }
-
-    private static Context of(Strand task) {
+    /** A task's context, which is made if need be. */
+    public static Context ownOf(Strand task) {
         Extras extras = task.ownExtras();
         if (extras.context == null) {
             extras.context = new Context();
@@ -158,52 +84,109 @@ public final class Context {
         return extras.context;
     }
 
-    /** If it throws, the thread has its own values back, and the task must not run without its own. */
-    private void install(Strand task) {
-        Carrier[] all = carriers;
-        int known = carried.length;
-        if (displaced.length < all.length) {
-            Object[] larger = new Object[all.length];
-            carried = known < all.length ? Arrays.copyOf(carried, all.length) : carried;
-            displaced = larger;
+    /** Lets go of the values of a task that has ended. */
+    public static void drop(Strand task) {
+        if (of(task) != null) {
+            task.extras.context = null;
         }
-        try {
-            for (int i = 0; i < all.length; i++) {
-                displaced[i] = all[i].capture.get();
+    }
+
+    /** The task-locals of the calling task, or of the thread if it runs none. */
+    public static Object[] taskLocals() {
+        Strand task = Strands.task();
+        Object[] found = task == null ? OF_THREADS.get() : of(task) == null ? null : of(task).taskLocals;
+        return found == null ? NONE : found;
+    }
+
+    /** Replaces them. */
+    public static void setTaskLocals(Object[] taskLocals) {
+        if (!taskLocalsInUse) {
+            taskLocalsInUse = true;
+        }
+        Strand task = Strands.task();
+        if (task == null) {
+            OF_THREADS.set(taskLocals);
+        } else {
+            ownOf(task).taskLocals = taskLocals;
+        }
+    }
+
+    /** Installs the inherited values. If it throws, the task must not run. Either way {@link #leave} follows. */
+    public void enter() {
+        for (int i = 0; i < carriers.length; i++) {
+            if (ARE_SHARED) {
+                carried[carriers.length + i] = carriers[i].capture.get();
                 installed++;
-                if (i < known) {
-                    all[i].install.accept(carried[i]);
-                }
+            }
+            carriers[i].install.accept(carried[i]);
+        }
+        if (!ARE_SHARED && carriers.length > 0) {
+            carriers = NO_CARRIERS;
+            carried = NONE;
+        }
+    }
+
+    /** Where thread locals are shared, takes the values as they are now, and gives the thread its own back. */
+    public void leave(Strand task) {
+        while (installed > 0) {
+            int i = --installed;
+            for (int attempt = 0; !tryTo(true, i, task, attempt); attempt++) {
+                continue;
+            }
+            for (int attempt = 0; !tryTo(false, i, task, attempt); attempt++) {
+                continue;
+            }
+            carried[carriers.length + i] = null;
+        }
+    }
+
+    /** The context for a blocking call. It needs no carriers if it has the caller's thread locals. */
+    static Context forCall() {
+        return capture(ARE_SHARED ? registered : NO_CARRIERS, taskLocalsInUse ? taskLocals() : NONE);
+    }
+
+    /** Makes a blocking call in this context. The thread, or the task that it is running, gets its own back. */
+    <T> T call(Callable<T> call, Strand caller) throws Exception {
+        Object[] own = taskLocalsInUse ? taskLocals() : NONE;
+        try {
+            if (own != taskLocals) {
+                setTaskLocals(taskLocals);
+            }
+            enter();
+            return call.call();
+        } finally {
+            leave(caller);
+            if (taskLocalsInUse && taskLocals() != own) {
+                setTaskLocals(own);
+            }
+        }
+    }
+
+    private static Context capture(Carrier[] carriers, Object[] taskLocals) {
+        Context copy = new Context();
+        copy.taskLocals = taskLocals;
+        copy.carriers = carriers;
+        copy.carried = carriers.length == 0 ? NONE : new Object[(ARE_SHARED ? 2 : 1) * carriers.length];
+        for (int i = 0; i < carriers.length; i++) {
+            copy.carried[i] = carriers[i].capture.get();
+        }
+        return copy;
+    }
+
+    /** A failure is only logged. Returns false if it is worth another try. */
+    private boolean tryTo(boolean capture, int index, Strand task, int attempt) {
+        try {
+            if (capture) {
+                carried[index] = carriers[index].capture.get();
+            } else {
+                carriers[index].install.accept(carried[carriers.length + index]);
             }
         } catch (Throwable failure) {
-            leave(task);
-            throw failure;
+            if (Recovery.shouldRetry(failure, attempt)) {
+                return false;
+            }
+            Strand.host.report(task, failure);
         }
-    }
-
-    private boolean tryCapture(Carrier carrier, int index, Strand task, int attempt) {
-        try {
-            carried[index] = carrier.capture.get();
-            return true;
-        } catch (Throwable failure) {
-            return givesUp(failure, task, attempt);
-        }
-    }
-
-    private static boolean tryInstall(Carrier carrier, Object value, Strand task, int attempt) {
-        try {
-            carrier.install.accept(value);
-            return true;
-        } catch (Throwable failure) {
-            return givesUp(failure, task, attempt);
-        }
-    }
-
-    private static boolean givesUp(Throwable failure, Strand task, int attempt) {
-        if (Recovery.shouldRetry(failure, attempt)) {
-            return false;
-        }
-        Strand.host.report(task, failure);
         return true;
     }
 }

@@ -19,9 +19,13 @@ import kilim.internal.reflect.Failures;
  *
  * <p>It covers a strand while the frames of its body are that strand's. So one in a generator is taken off at each
  * element, and is put on whoever asks for the next. Its time runs on meanwhile.
+ *
+ * <p>One call of {@link Task#uncancellable} is a <em>shield</em>: a deadline that never passes, and that keeps whatever
+ * lies outside it pending.
  */
 public final class Deadline extends Timeout implements EventSubscriber, Fibers.Binding {
     private final Pausable.Spawn<?> body;
+    private final boolean isShield;
     /** The generator's fiber that it is bound to, and the deadline that was bound before; or null. */
     private final Fiber generator;
     private final Fibers.Binding outerBinding;
@@ -40,10 +44,11 @@ public final class Deadline extends Timeout implements EventSubscriber, Fibers.B
     /** Whether its call's frame is off the stack. If so while the strand runs, an error has skipped its closing. */
     private boolean offStack;
 
-    private Deadline(Strand strand, Pausable.Spawn<?> body, Fiber fiber) {
+    private Deadline(Strand strand, Pausable.Spawn<?> body, boolean isShield, Fiber fiber) {
         super(strand);
         this.strand = strand;
         this.body = body;
+        this.isShield = isShield;
         es = this;
         generator = Fibers.driverOf(fiber) == Fibers.GENERATOR ? fiber : null;
         outerBinding = Fibers.bindingOf(fiber);
@@ -53,7 +58,7 @@ public final class Deadline extends Timeout implements EventSubscriber, Fibers.B
     /** What {@link Task#withTimeout} does. */
     @SuppressWarnings("unchecked")
     public static <T> T run(long millis, Pausable.Spawn<T> body) throws Pausable, Exception {
-        Deadline deadline = create(body);
+        Deadline deadline = create(body, false);
         try {
             deadline.open(Math.min(TimeUnit.MILLISECONDS.toNanos(millis), Waits.ALMOST_FOREVER));
             return (T) deadline.runBody();
@@ -72,6 +77,31 @@ public final class Deadline extends Timeout implements EventSubscriber, Fibers.B
             deadline.offStack = true;
             deadline.close();
         }
+    }
+
+    /** What {@link Task#uncancellable} does. */
+    @SuppressWarnings("unchecked")
+    public static <T> T shield(Pausable.Spawn<T> body) throws Pausable, Exception {
+        Deadline shield = create(body, true);
+        if (shield == null) {
+            return body.execute();
+        }
+        try {
+            shield.open(Waits.FOREVER);
+            return (T) shield.runBody();
+        } finally {
+            shield.offStack = true;
+            shield.close();
+        }
+    }
+
+    /** The innermost shield, or null. */
+    static Deadline shieldOf(Extras extras) {
+        Deadline shield = extras.deadline;
+        while (shield != null && !shield.isShield) {
+            shield = shield.outer;
+        }
+        return shield;
     }
 
     /** A cancellation has taken the place of an exception. The deadline that caused it is to throw that one instead. */
@@ -101,10 +131,10 @@ public final class Deadline extends Timeout implements EventSubscriber, Fibers.B
     /** Whether the strand is in a body whose time is up, and which has not been told or is still computing. */
     static boolean hasPassed(Strand strand) {
         Deadline deadline = strand.extras == null ? null : strand.extras.deadline;
-        while (deadline != null && !deadline.passed) {
+        while (deadline != null && !deadline.passed && !deadline.isShield) {
             deadline = deadline.outer;
         }
-        return deadline != null;
+        return deadline != null && deadline.passed;
     }
 
     /** The strand is about to be thrown a cancellation, which stands for all the deadlines that have passed. */
@@ -116,7 +146,7 @@ public final class Deadline extends Timeout implements EventSubscriber, Fibers.B
         synchronized (extras) {
             Phases.change(strand, Phases.DEADLINE_PENDING, 0);
             Deadline outermost = null;
-            for (Deadline each = extras.deadline; each != null; each = each.outer) {
+            for (Deadline each = extras.deadline; each != null && !each.isShield; each = each.outer) {
                 if (each.passed && each.thrown == null) {
                     each.thrown = cancellation;
                     outermost = each;
@@ -139,7 +169,7 @@ public final class Deadline extends Timeout implements EventSubscriber, Fibers.B
                 return;
             }
             passed = true;
-            woken = Phases.signal(covered, Phases.DEADLINE_PENDING);
+            woken = isAnyDue(covered.extras) && Phases.signal(covered, Phases.DEADLINE_PENDING);
         }
         if (woken) {
             Slices.requeue(covered);
@@ -154,7 +184,7 @@ public final class Deadline extends Timeout implements EventSubscriber, Fibers.B
         }
         Strand next = Strands.current();
         next.ownExtras();
-        long left = passed ? 0 : due - readClock();
+        long left = isShield ? Waits.FOREVER : passed ? 0 : due - readClock();
         strand = next;
         cover(left);
     }
@@ -180,15 +210,30 @@ public final class Deadline extends Timeout implements EventSubscriber, Fibers.B
         }
     }
 
-    private static Deadline create(Pausable.Spawn<?> body) throws Pausable {
-        return create(body, Strands.plainFiber());
+    private static Deadline create(Pausable.Spawn<?> body, boolean isShield) throws Pausable {
+        return create(body, isShield, Strands.plainFiber());
     }
 
-    private static Deadline create(Pausable.Spawn<?> body, Fiber fiber) {
-        Strand strand = Strands.require("Task.withTimeout", fiber);
+    /** Nothing cancels a continuation, so it gets no shield. */
+    private static Deadline create(Pausable.Spawn<?> body, boolean isShield, Fiber fiber) {
+        Strand strand = isShield ? Strands.of(fiber) : Strands.require("Task.withTimeout", fiber);
+        if (strand == null) {
+            return null;
+        }
         Waits.begin(strand);
-        Cancellation.throwIfPending(strand);
-        return new Deadline(strand, body, fiber);
+        if (!isShield) {
+            Cancellation.throwIfPending(strand);
+        }
+        return new Deadline(strand, body, isShield, fiber);
+    }
+
+    /** Whether a deadline within the innermost shield has passed, and has not been thrown. */
+    private static boolean isAnyDue(Extras extras) {
+        Deadline due = extras.deadline;
+        while (due != null && !due.isShield && !(due.passed && due.thrown == null)) {
+            due = due.outer;
+        }
+        return due != null && !due.isShield;
     }
 
     private Object runBody() throws Pausable, Exception {
@@ -218,6 +263,10 @@ public final class Deadline extends Timeout implements EventSubscriber, Fibers.B
             outer = extras.deadline;
             extras.deadline = this;
             covering = true;
+            if (isShield) {
+                review();
+                return;
+            }
         }
         if (nanos > 0) {
             arm(nanos);
@@ -240,15 +289,17 @@ public final class Deadline extends Timeout implements EventSubscriber, Fibers.B
             }
             covering = false;
             extras.deadline = outer;
-            if (passed && thrown == null) {
-                Deadline pending = outer;
-                while (pending != null && (!pending.passed || pending.thrown != null)) {
-                    pending = pending.outer;
-                }
-                if (pending == null) {
-                    Phases.change(strand, Phases.DEADLINE_PENDING, 0);
-                }
+            if (isShield || passed && thrown == null) {
+                review();
             }
         }
+    }
+
+    /** Makes the strand's flags agree with what covers it now. It needs the monitor. */
+    private void review() {
+        Extras extras = strand.extras;
+        Phases.change(strand, Phases.DEADLINE_PENDING | Phases.SHIELDED,
+                (isAnyDue(extras) ? Phases.DEADLINE_PENDING : 0) | (shieldOf(extras) != null ? Phases.SHIELDED : 0));
+        Scope.review(strand);
     }
 }

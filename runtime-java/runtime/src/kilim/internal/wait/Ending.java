@@ -6,7 +6,14 @@ import kilim.internal.frames.StackRoom;
 
 /** The wait for a task to end. */
 public final class Ending extends Gate {
+    /** Serves for every task that has ended. */
+    private static final Ending OVER = new Ending(null);
+
     private final Strand target;
+    /** How many will be given the task's failure. The monitor guards it, and the next. */
+    private int claims;
+    /** A failure that was not logged because of them. */
+    private Throwable unlogged;
 
     private Ending(Strand target) {
         this.target = target;
@@ -23,6 +30,11 @@ public final class Ending extends Gate {
         return extras.ending;
     }
 
+    /** As {@link #of}, but it makes nothing for a task that is known to have succeeded. */
+    public static Ending toJoin(Strand target, boolean succeeded) {
+        return succeeded ? OVER : of(target);
+    }
+
     /** Whether {@link #of} has been called. */
     public static boolean isWanted(Strand target) {
         return target.extras != null && target.extras.ending != null;
@@ -32,6 +44,29 @@ public final class Ending extends Gate {
     public static void announce(Strand target) {
         if (isWanted(target)) {
             target.extras.ending.wakeAll();
+        }
+    }
+
+    /** Logs what has ended a task, unless someone is waiting to be given it. */
+    public static void reportUnlessAwaited(Strand target, Throwable failure) {
+        if (!isWanted(target) || !target.extras.ending.holdBack(failure)) {
+            Strand.host.report(target, failure);
+        }
+    }
+
+    /** Notes that the caller will be given the task's failure. */
+    public synchronized void claim() {
+        claims++;
+    }
+
+    /** Undoes a claim that has not been met. If it was the last, a failure that was held back is logged after all. */
+    public void disclaim() {
+        Throwable failure;
+        synchronized (this) {
+            failure = --claims == 0 ? unlogged : null;
+        }
+        if (failure != null) {
+            report(failure);
         }
     }
 
@@ -59,12 +94,17 @@ public final class Ending extends Gate {
 
     @Override
     protected boolean isOpen() {
-        return target.done;
+        return target == null || target.done;
     }
 
     @Override
     protected boolean canBePolled() {
         return true;
+    }
+
+    @Override
+    protected boolean needsTasks(int depth) {
+        return needsTasks(target, depth);
     }
 
     @Override
@@ -74,6 +114,11 @@ public final class Ending extends Gate {
 
     @Override
     public String toString() {
-        return "the end of task " + target.hashCode();
+        return target == null ? "nothing" : "the end of task " + target.hashCode();
+    }
+
+    private synchronized boolean holdBack(Throwable failure) {
+        unlogged = claims > 0 ? failure : null;
+        return claims > 0;
     }
 }

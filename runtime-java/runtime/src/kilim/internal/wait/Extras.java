@@ -7,9 +7,9 @@ import kilim.internal.sched.Worker;
 public final class Extras {
     /** Any thread may set it. */
     public volatile String name;
-    /** The innermost scope that it has open, which links to the others. Written under the monitor. */
-    public volatile Object scope;
 
+    /** The innermost scope that it has open, which links to the others. Written under the monitor. */
+    volatile Scope scope;
     /** Whoever starts the task sets it first. */
     Context context;
     /** The fiber of the plain calls that it makes. */

@@ -9,6 +9,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.function.BiConsumer;
+import kilim.KilimException;
 import kilim.Pausable;
 import kilim.internal.frames.StackRoom;
 import kilim.internal.reflect.Failures;
@@ -30,16 +31,31 @@ public final class Futures {
 
     private Futures() {}
 
-    /** What {@link Task#await} does. */
-    public static <T> T await(CompletionStage<T> stage) throws Pausable {
+    /** What {@link Task#await} does. It can cancel a stage that it gives up waiting for. */
+    public static <T> T await(CompletionStage<T> stage, boolean cancels) throws Pausable {
         Completion<T> completion = completionOf(stage);
-        Waits.await(completion, null, Waits.FOREVER);
+        try {
+            Waits.await(completion, null, Waits.FOREVER);
+        } catch (Throwable cancellation) {
+            if (cancels && !(cancellation instanceof KilimException)) {
+                cancel(stage, cancellation);
+            }
+            throw cancellation;
+        }
         Throwable failure = completion.failure;
         if (failure == null) {
             return completion.value;
         }
         boolean wrapped = failure instanceof CompletionException && failure.getCause() != null;
         throw Failures.fromElsewhere(wrapped ? failure.getCause() : failure);
+    }
+
+    private static void cancel(CompletionStage<?> stage, Throwable cancellation) {
+        try {
+            stage.toCompletableFuture().cancel(true);
+        } catch (RuntimeException refusal) {
+            cancellation.addSuppressed(refusal);
+        }
     }
 
     @SuppressWarnings("unchecked")
@@ -103,7 +119,7 @@ public final class Futures {
         }
 
         @Override
-        protected boolean needsTasks() {
+        protected boolean needsTasks(int depth) {
             return false;
         }
 

@@ -51,17 +51,17 @@ final class HeldThread extends ThreadWaiter {
         return Seat.runningJob() == null ? new ThreadWaiter() : new HeldThread(Strands.task(), awaited, wantsSpare);
     }
 
-    /** Ends the strand's slice, and blocks until its next one begins. */
-    static void pause(Strand strand, boolean needsTasks) {
+    /** Ends the strand's slice, and blocks until its next one begins. The wait is null for a bare pause. */
+    static void pause(Strand strand, Wait wait) {
         HeldThread held = new HeldThread(strand, null, true);
-        boolean mayGiveUp = needsTasks && strand.armedTimeout() == null;
+        boolean mayGiveUp = strand.armedTimeout() == null;
         held.enter();
         Phases.change(strand, 0, Phases.HOLDS_THREAD);
         Slices.settle(strand);
         held.leaveScheduler();
         String stall = null;
         while (!held.isServed()) {
-            stall = held.parkUnlessStalled(strand, Waits.FOREVER, false, mayGiveUp);
+            stall = held.parkUnlessStalled(wait, Waits.FOREVER, false, mayGiveUp);
             if (stall != null && Phases.claim(strand)) {
                 held.release();
             } else {
@@ -107,7 +107,7 @@ final class HeldThread extends ThreadWaiter {
     }
 
     @Override
-    String blockOnce(Object blocker, long nanos, boolean interruptible, boolean mayGiveUp) {
+    String blockOnce(Wait blocker, long nanos, boolean interruptible, boolean mayGiveUp) {
         begin();
         String stall = parkUnlessStalled(blocker, nanos, interruptible, mayGiveUp);
         stalled = stall != null;
@@ -164,14 +164,15 @@ final class HeldThread extends ThreadWaiter {
         tell(Host.AFTER_BLOCKING);
     }
 
-    private String parkUnlessStalled(Object blocker, long nanos, boolean interruptible, boolean mayGiveUp) {
+    private String parkUnlessStalled(Wait wait, long nanos, boolean interruptible, boolean mayGiveUp) {
+        Object blocker = wait != null ? wait : owner;
         if (worker == null) {
             park(blocker, nanos, interruptible);
             return null;
         }
         long start = System.nanoTime();
         for (long left = nanos; !isServed() && left > 0 && !(interruptible && thread.isInterrupted());) {
-            String stall = findStall();
+            String stall = findStall(wait);
             if (stall != null && mayGiveUp) {
                 return stall;
             }
@@ -181,9 +182,9 @@ final class HeldThread extends ThreadWaiter {
         return null;
     }
 
-    private String findStall() {
+    private String findStall(Wait wait) {
         try {
-            String stall = worker.findStall();
+            String stall = worker.isShortOfThreads() ? worker.findStall(wait != null && !wait.needsTasks(0)) : null;
             return stall == null ? null
                                  : (owner == null ? "a listener" : owner) + " waits while it holds " + thread.getName()
                                            + ", and " + stall + ". A task holds its thread beneath a proxy or other "

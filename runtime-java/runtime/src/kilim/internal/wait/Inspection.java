@@ -5,6 +5,7 @@ import java.util.function.Supplier;
 import kilim.PauseReason;
 import kilim.internal.frames.StackRoom;
 import kilim.internal.reflect.Trace;
+import kilim.internal.reflect.WeavingErrors;
 
 /** Describes a strand from any thread. The strand may move on meanwhile, so each field is read once. */
 public final class Inspection {
@@ -36,6 +37,32 @@ public final class Inspection {
     /** Whether it waits without leaving its thread. */
     public static boolean holdsThread(Strand strand) {
         return heldThread(strand) != null;
+    }
+
+    /** Says where a task with this trace holds its thread, and what to do. Null if it shows no such place. */
+    public static String explainHold(Strand task, StackTraceElement[] stack) {
+        StackTraceElement[] frames = new Trace(stack).upTo(Strand.host.getClass(), 0);
+        Trace trace = new Trace(frames);
+        int first = trace.indexOfUsers(0);
+        if (first == frames.length) {
+            return null;
+        }
+        HeldThread held = heldThread(task);
+        if (held == null || held.awaited != null) {
+            return "blocks at " + frames[first] + ". Make that call through Task.callBlocking, or use a wait that "
+                    + "pauses, such as a PausableLock or a mailbox's get().";
+        }
+        if (WeavingErrors.hasPlainForm(trace, first)) {
+            return "pauses " + WeavingErrors.beneath(trace, first)
+                    + ". Weave that class if it was left out, or else move the wait outside that call.";
+        }
+        if (task.extras.jdkLocks != null) {
+            return "pauses with a JDK lock at " + frames[first] + ". Use a PausableLock.";
+        }
+        int caller = trace.indexOfUsers(trace.indexOfRuntime(true, first));
+        return "pauses at " + frames[first] + ", in a generator or in Task.runBlocking"
+                + (caller < frames.length ? ", beneath " + frames[caller] : "")
+                + ". Make the wait in the task's own pausable code.";
     }
 
     /** What the strand is doing or waiting for, given the thread that seems to be running it, or null. */

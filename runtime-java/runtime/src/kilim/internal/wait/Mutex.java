@@ -113,6 +113,12 @@ public final class Mutex extends WaitQueue {
     }
 
     @Override
+    protected boolean needsTasks(int depth) {
+        Object holder = owner;
+        return holder instanceof Strand && needsTasks((Strand) holder, depth);
+    }
+
+    @Override
     protected PauseReason reason() {
         return reason;
     }

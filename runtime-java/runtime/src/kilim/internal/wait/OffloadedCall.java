@@ -1,20 +1,28 @@
 package kilim.internal.wait;
 
+import java.util.Collections;
+import java.util.Map;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.Executor;
 import kilim.Pausable;
 import kilim.internal.reflect.Failures;
+import kilim.internal.sched.Locals;
+import kilim.internal.sched.Seat;
 
 /**
  * One call of {@link Task#callBlocking}, which runs on another thread while its strand waits. The strand never goes on
  * before the call has returned or is sure not to start. The monitor guards the fields until the call is over.
  *
+ * <p>The call starts with the strand's thread locals, and the strand then takes on what it has changed. They are copied,
+ * since the strand may still use its own, in the executor or in a hook.
+ *
  * @param <T> the result's type
  */
-public final class OffloadedCall<T> extends Wait implements Runnable {
+public final class OffloadedCall<T> extends Wait implements Runnable, Locals.Body<Callable<T>> {
     private final Executor chosen;
-    private final Context context = Context.captureForCall();
+    private final Context context = Context.forCall();
+    private final Map<ThreadLocal<?>, Object> localsBefore = Locals.snapshot();
+    private Map<ThreadLocal<?>, Object> localsAfter = localsBefore;
     private Waiter waiter;
     /** Null once it has started or been withdrawn. */
     private Callable<T> call;
@@ -53,10 +61,9 @@ public final class OffloadedCall<T> extends Wait implements Runnable {
             return;
         }
         try {
-            value = context.call(started, waiter.strand());
-            returned = true;
+            Locals.run(Seat.own(), context, this, started);
         } catch (Throwable thrown) {
-            failure = thrown;
+            failure = failure != null ? failure : thrown;
         }
         synchronized (this) {
             thread = null;
@@ -66,6 +73,29 @@ public final class OffloadedCall<T> extends Wait implements Runnable {
             Thread.interrupted(); // it is not for the executor's next job
         }
         waiter.wake();
+    }
+
+    @Override
+    public void run(Callable<T> started, Throwable refusal) {
+        try {
+            if (refusal != null) {
+                throw refusal;
+            }
+            Locals.change(Collections.emptyMap(), localsBefore);
+            try {
+                value = context.call(started, waiter.strand());
+                returned = true;
+            } finally {
+                localsAfter = Locals.snapshot();
+            }
+        } catch (Throwable thrown) {
+            failure = thrown;
+        }
+    }
+
+    @Override
+    public Locals keeper(Callable<T> started, boolean needed) {
+        return null;
     }
 
     @Override
@@ -99,7 +129,7 @@ public final class OffloadedCall<T> extends Wait implements Runnable {
     }
 
     @Override
-    protected boolean needsTasks() {
+    protected boolean needsTasks(int depth) {
         return false;
     }
 
@@ -130,6 +160,7 @@ public final class OffloadedCall<T> extends Wait implements Runnable {
 
     /** A value, or a failure that came first, leaves the cancellation for the strand's next wait. */
     private T outcome(boolean wrap) {
+        Locals.change(localsBefore, localsAfter);
         if (kill != null) {
             throw Failures.rethrow(kill);
         }
@@ -139,8 +170,8 @@ public final class OffloadedCall<T> extends Wait implements Runnable {
         if (stopped) {
             try {
                 Cancellation.throwIfPending(waiter.strand());
-            } catch (CancellationException cancellation) {
-                if (failure != null) {
+            } catch (Throwable cancellation) {
+                if (failure != null && failure != cancellation) {
                     cancellation.addSuppressed(failure);
                 }
                 throw cancellation;

@@ -42,8 +42,10 @@ public final class Phases {
     static final int DEADLINE_PENDING = 1 << 8;
     /** Its class overrides {@code onEvent} or {@code resume}, so those do what a signal would. */
     static final int HOOKED = 1 << 9;
-    /** Once either is set, it stays so until the strand itself acts on it. */
-    static final int PENDING = CANCEL_PENDING | DEADLINE_PENDING;
+    /** A child's failure is owed to it: see {@link Scope}. It changes under the monitor of the extras. */
+    static final int FAILURE_PENDING = 1 << 10;
+    /** It is within {@code Task.uncancellable}, where a request stays pending. */
+    static final int SHIELDED = 1 << 11;
 
     private static final int NEW = 0;
     private static final int WAITING = 1;
@@ -126,6 +128,12 @@ public final class Phases {
         return (strand.state & flags) != 0;
     }
 
+    /** Whether the next wait of a strand in this state throws. Once so, only the strand itself changes that. */
+    static boolean isPending(int state) {
+        return (state & (DEADLINE_PENDING | FAILURE_PENDING)) != 0
+                || (state & (CANCEL_PENDING | SHIELDED)) == CANCEL_PENDING;
+    }
+
     static boolean isInUsersPause(Strand strand) {
         return (strand.state & PHASE) == PAUSED;
     }
@@ -138,7 +146,7 @@ public final class Phases {
         while (true) {
             int seen = strand.state;
             int phase = seen & PHASE;
-            boolean wakes = flags != 0 ? phase == WAITING || phase == PAUSED : phase == WAITING && (seen & HOOKED) == 0;
+            boolean wakes = flags != 0 ? (phase == WAITING || phase == PAUSED) && isPending(seen | flags) : phase == WAITING && (seen & HOOKED) == 0;
             int next = wakes ? seen & ~PHASE | QUEUED : phase == RUNNING ? seen | SIGNALLED : seen;
             if (STATE.compareAndSet(strand, seen, next | flags)) {
                 return wakes;
@@ -152,7 +160,7 @@ public final class Phases {
             int seen = strand.state;
             int phase;
             if (kind == PAUSE) {
-                phase = (seen & PENDING) == 0 ? PAUSED : QUEUED;
+                phase = !isPending(seen) ? PAUSED : QUEUED;
             } else {
                 phase = kind != YIELD && (seen & SIGNALLED) == 0 ? WAITING : QUEUED;
             }

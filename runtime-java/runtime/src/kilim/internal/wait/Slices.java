@@ -17,6 +17,7 @@ import kilim.internal.reflect.Failures;
 import kilim.internal.reflect.Trace;
 import kilim.internal.reflect.WeavingErrors;
 import kilim.internal.sched.Backlog;
+import kilim.internal.sched.Locals;
 import kilim.internal.sched.Recovery;
 import kilim.internal.sched.Seat;
 import kilim.internal.sched.Spinning;
@@ -37,7 +38,7 @@ public final class Slices {
                 Cancellation.class, Channel.class, Context.class, Deadline.class, Ending.class, Extras.class,
                 Failures.class, Fiber.class, Fibers.class, Futures.class, HeldThread.class, Hold.class, Inspection.class,
                 JdkLocks.class, Listeners.class, Mutex.class, Phases.class, Pins.class,
-                Seat.class, Segments.class, Selection.class, Spinning.class, StackRoom.class, Strands.class,
+                Locals.class, Scope.class, Seat.class, Segments.class, Selection.class, Spinning.class, StackRoom.class, Strands.class,
                 TaskExit.class, Threads.class, Timeout.class, Trace.class, Waits.class, WeavingErrors.class,
                 Worker.class);
     }
@@ -61,7 +62,7 @@ public final class Slices {
     public static boolean yieldsInPlace(Strand strand) {
         boolean mustStay = strand.pauseKind == Phases.YIELD && JdkLocks.holdsAny(strand);
         if (mustStay) {
-            HeldThread.pause(strand, true);
+            HeldThread.pause(strand, null);
         }
         return mustStay;
     }

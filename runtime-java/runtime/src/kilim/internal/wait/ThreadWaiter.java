@@ -5,27 +5,22 @@ import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.concurrent.locks.LockSupport;
 import kilim.Event;
 import kilim.EventPublisher;
+import kilim.internal.sched.Seat;
 import kilim.internal.sched.Spinning;
 
 /** A thread that blocks. Within a task it is a {@link HeldThread}. */
 class ThreadWaiter extends Waiter {
     private static final AtomicIntegerFieldUpdater<ThreadWaiter> MAY_PARK =
             AtomicIntegerFieldUpdater.newUpdater(ThreadWaiter.class, "mayPark");
-    /** How often in a row each thread's spinning has failed. */
-    private static final ThreadLocal<int[]> SPIN_FAILURES = new ThreadLocal<>();
 
     final Thread thread = Thread.currentThread();
     /** 1 once its thread may park. Until then a waker need not unpark it, which costs more than the rest. */
     private volatile int mayPark;
     /** It is fetched first, as a waiter that is in line must not run out of memory. */
-    private int[] failures = SPIN_FAILURES.get();
+    private final int[] failures = Seat.spinFailures();
 
     ThreadWaiter() {
         super(null);
-        if (failures == null) {
-            failures = new int[1];
-            SPIN_FAILURES.set(failures);
-        }
     }
 
     /**
@@ -64,7 +59,7 @@ class ThreadWaiter extends Waiter {
     void end() {}
 
     /** As {@link #park}. Returns why the wait was given up, or null. */
-    String blockOnce(Object blocker, long nanos, boolean interruptible, boolean mayGiveUp) {
+    String blockOnce(Wait blocker, long nanos, boolean interruptible, boolean mayGiveUp) {
         park(blocker, nanos, interruptible);
         return null;
     }

@@ -14,6 +14,8 @@ public abstract class Wait extends SpinLock implements PauseReason {
     /** The result of a wait that has nothing more to say. */
     protected static final Object DONE = new Object();
 
+    private static final int MAX_DEPTH = 32;
+
     /** Creates a wait. */
     protected Wait() {}
 
@@ -44,9 +46,22 @@ public abstract class Wait extends SpinLock implements PauseReason {
         return false;
     }
 
-    /** Whether only tasks can end it, so that it never will if none can run. */
-    protected boolean needsTasks() {
+    /**
+     * Whether it may need a task that is queued, and so may never end while none can run. Any thread may ask.
+     *
+     * @param depth how many waits the question has come through
+     */
+    protected boolean needsTasks(int depth) {
         return true;
+    }
+
+    /** The same for a wait on another strand, whose fields it reads without order. */
+    protected static boolean needsTasks(Strand other, int depth) {
+        Wait wait = other.inWait ? other.wait : null;
+        if (Phases.isQueuedOrRunning(other) || other.done || Inspection.holdsThread(other)) {
+            return Phases.isQueuedOrRunning(other) && !Phases.isRunning(other); // a held one answers for itself
+        }
+        return wait == null || depth == MAX_DEPTH || wait.needsTasks(depth + 1);
     }
 
     /** May spin for the answer of a thread, before the first pause. Returns true if the wait is over. */

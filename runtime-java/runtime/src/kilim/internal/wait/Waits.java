@@ -117,7 +117,7 @@ public final class Waits {
         Strand task = Strands.task();
         if (task != null) {
             enterPause(task);
-            hold(task, Phases.YIELD, YIELDING, true);
+            hold(task, Phases.YIELD, YIELDING, null);
         }
     }
 
@@ -170,7 +170,7 @@ public final class Waits {
             }
             while (!wait.isOver(waiter) && !(cancellable && Cancellation.isPending(strand))
                     && !(woken && strand.hasTimedOut())) {
-                if (suspend(strand, Phases.WAIT, wait.reason(), wait.needsTasks(), fiber)) {
+                if (suspend(strand, Phases.WAIT, wait.reason(), wait, fiber)) {
                     if (strand.wait != wait) { // the same one is not stored again, which would cost a GC barrier
                         strand.wait = wait;
                     }
@@ -221,7 +221,7 @@ public final class Waits {
                     return false;
                 }
                 strand.startTimeout(nanos);
-                unwinding = suspend(strand, kind, reason, true, fiber);
+                unwinding = suspend(strand, kind, reason, null, fiber);
                 if (unwinding) {
                     return false;
                 }
@@ -251,18 +251,18 @@ public final class Waits {
     }
 
     /** Starts to unwind the stack and returns true, or blocks the thread until the strand is woken. */
-    private static boolean suspend(Strand strand, byte kind, PauseReason reason, boolean needsTasks, Fiber fiber) {
+    private static boolean suspend(Strand strand, byte kind, PauseReason reason, Wait wait, Fiber fiber) {
         if (!Strands.unwinds(fiber)) {
-            hold(strand, kind, reason, needsTasks);
+            hold(strand, kind, reason, wait);
             return false;
         }
         setPause(strand, kind, reason);
         return Fibers.togglePause(fiber);
     }
 
-    private static void hold(Strand strand, byte kind, PauseReason reason, boolean needsTasks) {
+    private static void hold(Strand strand, byte kind, PauseReason reason, Wait wait) {
         setPause(strand, kind, reason);
-        HeldThread.pause(strand, needsTasks);
+        HeldThread.pause(strand, wait);
     }
 
     private static void setPause(Strand strand, byte kind, PauseReason reason) {
