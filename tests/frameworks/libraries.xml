@@ -48,5 +48,14 @@
     <dependency>
       <groupId>io.opentelemetry</groupId><artifactId>opentelemetry-context</artifactId><version>1.43.0</version>
     </dependency>
+    <dependency>
+      <groupId>com.zaxxer</groupId><artifactId>HikariCP</artifactId><version>5.1.0</version>
+    </dependency>
+    <dependency>
+      <groupId>ch.qos.logback</groupId><artifactId>logback-classic</artifactId><version>1.5.12</version>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId><artifactId>slf4j-api</artifactId><version>2.0.16</version>
+    </dependency>
   </dependencies>
 </project>

@@ -4,7 +4,7 @@ STRESS_MESSAGES = 100000000
 STRESS_TREES = 100000
 STRESS_SEED = 1
 
-.PHONY: bench-tasks stress-tasks faults-tasks jcstress
+.PHONY: bench-tasks stress-tasks faults-tasks check-locals jcstress
 bench-tasks: weft-runtime.jar
 	@$(TEST_ENVIRONMENT) $(srcdir)/tests/bench/tasks/run
 
@@ -15,6 +15,9 @@ stress-tasks: tests/work/runtime.stamp
 
 faults-tasks: weft-runtime.jar
 	@$(TEST_ENVIRONMENT) ROUNDS=$${ROUNDS:-10} JDKS="$${JDKS:-8 17 25}" $(srcdir)/tests/tasks/injection.test
+
+check-locals: weft-runtime.jar
+	@$(TEST_ENVIRONMENT) TASKS=$${TASKS:-1000000} $(srcdir)/tests/tasks/locals.test
 
 jcstress: weft-runtime.jar
 	@$(TEST_ENVIRONMENT) $(srcdir)/tests/tasks/handshake/run $(JCSTRESS_FLAGS)

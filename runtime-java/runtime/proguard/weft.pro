@@ -22,3 +22,6 @@
 
 # These methods check for room on the stack with their unused variables.
 -keep,includecode,allowobfuscation class kilim.internal.frames.StackRoom { *; }
+
+# ProGuard does not know that a method handle takes any arguments.
+-dontwarn kilim.internal.sched.ThreadMaps

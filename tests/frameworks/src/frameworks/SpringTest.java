@@ -8,9 +8,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import javax.sql.DataSource;
 import kilim.Pausable;
-import kilim.Scheduler;
 import kilim.Task;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.aop.config.AopConfigUtils;
@@ -128,11 +126,6 @@ class SpringTest {
         Bank bank(JdbcTemplate jdbc, AtomicInteger runs) {
             return new Branch(jdbc, runs);
         }
-    }
-
-    @BeforeAll
-    static void carryTheUser() {
-        Scheduler.addContext(SecurityContextHolder::getContext, SecurityContextHolder::setContext);
     }
 
     @ParameterizedTest

@@ -29,10 +29,14 @@ final class Tasks {
     }
 
     static void together(int count, Numbered body) throws Exception {
+        together(ONE_WORKER, count, body);
+    }
+
+    static void together(Scheduler scheduler, int count, Numbered body) throws Exception {
         List<Task<?>> tasks = new ArrayList<>();
         for (int i = 0; i < count; i++) {
             int number = i;
-            tasks.add(new Task.Fork(() -> body.run(number)).setScheduler(ONE_WORKER).start());
+            tasks.add(new Task.Fork(() -> body.run(number)).setScheduler(scheduler).start());
         }
         for (Task<?> task : tasks) {
             task.joinValueb();
