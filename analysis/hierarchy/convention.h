@@ -11,7 +11,7 @@
 #define STATE_TYPE "L" STATE ";"
 #define STATE_CLASS_PREFIX "kilim/S_"
 #define PROTOCOL_CLASS "kilim/WeftProtocol2"
-#define PLAIN_LOCKS_CLASS "kilim/WeftProtocol3"
+#define THIRD_PROTOCOL_CLASS "kilim/WeftProtocol3"
 #define RUNTIME_MODULE "kilim"
 #define PAUSABLE "kilim/Pausable"
 #define NOT_PAUSABLE "kilim/NotPausable"

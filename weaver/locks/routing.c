@@ -2,7 +2,9 @@
 
 #include "analysis/hierarchy/compilers.h"
 #include "analysis/hierarchy/convention.h"
+#include "analysis/hierarchy/third_protocol.h"
 #include "weaver/locks/balance.h"
+#include "weaver/locks/own_calls.h"
 #include "weaver/locks/references.h"
 #include "weaver/protocol/lock_methods.h"
 
@@ -19,11 +21,6 @@ struct lock_call {
     const struct lock_method *method;
 };
 
-static bool runtime_has(const struct hierarchy *hierarchy, struct slice name)
-{
-    return hierarchy->source.runtime_has(hierarchy->source.context, hierarchy->job, name);
-}
-
 bool locks_may_need_routing(struct hierarchy *hierarchy, const struct class_file *file)
 {
     const struct class_summary *summary = hierarchy->focus->summary;
@@ -32,8 +29,7 @@ bool locks_may_need_routing(struct hierarchy *hierarchy, const struct class_file
     for (unsigned i = 1; i < file->pool.read_count; i++) {
         const struct lock_method *method = lock_method_at(hierarchy, &file->pool, i);
         if (method && method->is_routed)
-            return runtime_has(hierarchy, SLICE(PLAIN_LOCKS_CLASS)) &&
-                   !(slice_starts_with(summary->name, SLICE("kilim/")) && runtime_has(hierarchy, summary->name));
+            return may_call_third_protocol(hierarchy);
     }
     return false;
 }
@@ -65,12 +61,13 @@ static bool route_method(struct router *router, struct member *method)
     arena_reset(&job->method_arena);
     if (!code_read(&code, &router->file, method, &job->method_arena))
         return false;
+    const bool *is_own = find_own_lock_calls(router->hierarchy, &router->types, &router->file, method);
     LIST(struct lock_call) calls = {0};
     bool has_reference = false;
     for (struct reader reader = code_reader(&code, job); !reader_done(&reader);) {
         struct insn insn = insn_read(&reader);
         const struct lock_method *called = lock_method_called(router->hierarchy, pool, &insn);
-        if (called && called->is_routed)
+        if (called && called->is_routed && !(is_own && is_own[insn.offset]))
             *LIST_ADD(&job->method_arena, calls) = (struct lock_call){insn, called};
         has_reference |= insn.op == OP_INVOKEDYNAMIC && (unsigned)insn.operand < pool->read_count &&
                          router->is_routed_site[insn.operand];
@@ -110,7 +107,7 @@ bool locks_were_routed(const struct class_file *file)
     for (unsigned i = 1; i < pool->count; i++) {
         unsigned name = pool_tag(pool, i) == CONSTANT_CLASS ? load_u2(pool->entries[i] + 1) : 0;
         if (i != file->this_class && pool_tag(pool, name) == CONSTANT_UTF8 &&
-            slice_equals(pool_utf8(pool, name), SLICE(PLAIN_LOCKS_CLASS)))
+            slice_equals(pool_utf8(pool, name), SLICE(THIRD_PROTOCOL_CLASS)))
             return true;
     }
     return false;

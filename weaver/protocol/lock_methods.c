@@ -11,7 +11,7 @@
     {                                                                                                                  \
         MEMBER_REF(CONSTANT_METHOD, owner, name, "(" parameters ")" result), effect, is_interruptible, true,           \
             MEMBER_REF(CONSTANT_METHOD, PROTOCOL_CLASS, name, "(L" owner ";" parameters FIBER_TYPE ")" result),        \
-            MEMBER_REF(CONSTANT_METHOD, PLAIN_LOCKS_CLASS, name, "(L" owner ";" parameters ")" result)                 \
+            MEMBER_REF(CONSTANT_METHOD, THIRD_PROTOCOL_CLASS, name, "(L" owner ";" parameters ")" result)              \
     }
 
 /* A stamp belongs to no thread, so the runtime need not see it returned. */
@@ -68,4 +68,14 @@ const struct lock_method *lock_method_at(struct hierarchy *hierarchy, const stru
             return method;
     }
     return NULL;
+}
+
+bool is_method_of_lock(struct hierarchy *hierarchy, const struct class_file *file, const struct member *method)
+{
+    struct slice name = pool_utf8(&file->pool, method->name);
+    for (const struct lock_method *known = METHODS; known < METHODS + sizeof METHODS / sizeof *METHODS; known++)
+        if (slice_equals(known->original.owner, SLICE(LOCK)) && slice_equals(known->original.name, name) &&
+            slice_equals(known->original.descriptor, pool_utf8(&file->pool, method->descriptor)))
+            return is_thread_lock(hierarchy, file->name);
+    return false;
 }

@@ -32,4 +32,7 @@ static inline const struct lock_method *lock_method_called(struct hierarchy *hie
     return is_virtual ? lock_method_at(hierarchy, pool, (unsigned)insn->operand) : NULL;
 }
 
+/* Whether this is one of Lock's methods to take or release, in a class whose callers are routed. May unwind. */
+bool is_method_of_lock(struct hierarchy *hierarchy, const struct class_file *file, const struct member *method);
+
 #endif

@@ -1,5 +1,6 @@
 package kilim;
 
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.Lock;
@@ -8,6 +9,11 @@ import java.util.concurrent.locks.StampedLock;
 /** Takes the place of the runtime's class, and prints each call. */
 public final class WeftProtocol3 {
     private WeftProtocol3() {}
+
+    public static Throwable displaces(CancellationException cancellation, Throwable onItsWay) {
+        System.out.print(" displaces");
+        return cancellation;
+    }
 
     public static void lock(Lock lock) {
         System.out.print(" lock");
