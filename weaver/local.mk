@@ -19,6 +19,8 @@ libweft_la_SOURCES += \
 	weaver/emit/body.h \
 	weaver/emit/copy.c \
 	weaver/emit/copy.h \
+	weaver/emit/displace.c \
+	weaver/emit/displace.h \
 	weaver/emit/emitter.c \
 	weaver/emit/emitter.h \
 	weaver/emit/late.c \
@@ -44,6 +46,8 @@ libweft_la_SOURCES += \
 	weaver/generated/generated.h \
 	weaver/plan/dispatch.c \
 	weaver/plan/dispatch.h \
+	weaver/plan/displacement.c \
+	weaver/plan/displacement.h \
 	weaver/plan/groups.c \
 	weaver/plan/groups.h \
 	weaver/plan/loop_tail.c \

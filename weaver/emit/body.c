@@ -2,6 +2,7 @@
 
 #include "analysis/hierarchy/convention.h"
 #include "weaver/emit/copy.h"
+#include "weaver/emit/displace.h"
 #include "weaver/emit/late.h"
 #include "weaver/emit/pause.h"
 #include "weaver/emit/resume.h"
@@ -43,7 +44,9 @@ static void emit_blocks(struct emitter *emitter)
         }
         if (site < plan->sites.count && plan->sites.items[site].insn == index) {
             emit_site(emitter, &plan->sites.items[site++]);
-        } else if (late_use == plan->late_uses.count || plan->late_uses.items[late_use].insn != index) {
+            continue;
+        }
+        if (late_use == plan->late_uses.count || plan->late_uses.items[late_use].insn != index) {
             emit_copy(emitter, index, (struct stretch){0});
         } else if (flow->insns[index].op == OP_INVOKESPECIAL) {
             emit_construction(emitter, &plan->late_uses.items[late_use++]);
@@ -51,6 +54,7 @@ static void emit_blocks(struct emitter *emitter)
             emit_operands_for_test(emitter, &plan->late_uses.items[late_use++]);
             emit_copy(emitter, index, (struct stretch){0});
         }
+        emit_displacement_handler(emitter, index, emitter->body_labels + index);
     }
     label_place(out, (label)flow->insn_count);
 }
@@ -108,6 +112,7 @@ static void emit_all(struct emitter *emitter)
     emitter->next_labels = labels_new(out, emitter->plan->sites.count);
     emitter->save_labels = labels_new(out, emitter->plan->sites.count);
     emitter->saved_labels = labels_new(out, emitter->plan->sites.count);
+    emitter->stub_labels = labels_new(out, emitter->plan->displacements.count);
     label resume = labels_new(out, 1);
     if (emitter->code.fiber_slot != flow->parameter_slots) {
         emit_load(out, emitter->fiber_type, flow->parameter_slots);
@@ -124,6 +129,7 @@ static void emit_all(struct emitter *emitter)
     label_place(out, resume);
     if (emitter->plan->frame_use != FRAME_REPLAYED)
         emit_resume(emitter);
+    emit_displacement_stubs(emitter);
 }
 
 /* The first slot after the parameters that does not split a long or double. Optimisers reuse parameters' slots. */

@@ -1,5 +1,6 @@
 #include "weaver/emit/copy.h"
 
+#include "weaver/emit/displace.h"
 #include "weaver/protocol/lock_methods.h"
 
 /* Emits the call through the runtime, if it is a lock's. */
@@ -57,6 +58,7 @@ void emit_continuation(struct emitter *emitter, const struct site *site)
             emit_entry_frame(emitter, flow_block_at(flow, index));
         emit_line_of(emitter, &flow->insns[index]);
         emit_copy(emitter, index, tail);
+        emit_displacement_handler(emitter, index, tail.labels + index);
     }
     label_place(out, tail.labels + tail.end);
     if (opcode_falls_through(flow->insns[tail.end - 1].op))

@@ -1,5 +1,6 @@
 #include "weaver/emit/pause.h"
 
+#include "weaver/emit/displace.h"
 #include "weaver/emit/save.h"
 #include "weaver/emit/spill.h"
 #include "weaver/plan/dispatch.h"
@@ -61,7 +62,9 @@ void emit_site(struct emitter *emitter, const struct site *site)
         keep_receiver(emitter, site);
     if (site->tests_receiver)
         emit_receiver_test(emitter, site, plain_call);
+    label twin_call = label_here(out);
     emit_twin_call(emitter, site); /* waiting values, result */
+    emit_displacement_handler(emitter, site->insn, twin_call);
     label_place(out, emitter->return_labels + site->number);
     if (is_replayed && !site->tests_receiver)
         return;
@@ -77,6 +80,7 @@ void emit_site(struct emitter *emitter, const struct site *site)
         emit_state_frame(emitter, &site->state, site->losses.empty, site->state.depth, 0);
         emit_line_of(emitter, call);
         emit_insn(out, *call);
+        emit_displacement_handler(emitter, site->insn, plain_call);
     }
     label_place(out, next);
     emit_next_frame(emitter, site);

@@ -39,9 +39,8 @@ static void emit_nulls_for_inference(struct emitter *emitter, const struct site 
         emit_forget(emitter, TYPE_OBJECT, emitter->state_slot);
 }
 
-void emit_saved_receiver(struct emitter *emitter, const struct site *site)
+void emit_saved_value(struct emitter *emitter, const struct site *site, unsigned slot)
 {
-    unsigned slot = site_receiver_slot(emitter->flow, site);
     if (site->recipes[slot].source == SOURCE_FIELD)
         emit_state(emitter, site);
     emit_value(emitter, site, slot, site->recipes[slot].source);

@@ -4,8 +4,8 @@
 
 #include "weaver/emit/emitter.h"
 
-/* Pushes the receiver of the site's call. */
-void emit_saved_receiver(struct emitter *emitter, const struct site *site);
+/* Pushes what one slot held at the site's call. It must have a recipe. */
+void emit_saved_value(struct emitter *emitter, const struct site *site, unsigned slot);
 
 /* Fills the first `slot_count` slots from `sources`, which are the recipes' or SOURCE_NOTHING: locals in place, and
  * stack values by pushing them. `clear` is null, or is called on the state once it has been read. */

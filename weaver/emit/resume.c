@@ -2,8 +2,10 @@
 
 #include "analysis/hierarchy/convention.h"
 #include "weaver/emit/copy.h"
+#include "weaver/emit/displace.h"
 #include "weaver/emit/restore.h"
 #include "weaver/emit/spill.h"
+#include "weaver/plan/displacement.h"
 
 /* "Paused again" returns with the callee's result still on the stack, so there is one exit for each kind of result. */
 enum { RESULT_KINDS = TYPE_OBJECT + 1 };
@@ -127,12 +129,29 @@ static label emit_call_again(struct emitter *emitter, const struct site *site)
     struct assembler *out = &emitter->out;
     emit_line_of(emitter, &emitter->flow->insns[site->insn]);
     if (site->has_receiver)
-        emit_saved_receiver(emitter, site);
+        emit_saved_value(emitter, site, site_receiver_slot(emitter->flow, site));
     for (unsigned i = 0; i < site->callee->count; i++)
         emit_zero(out, site->callee->parameters[i]);
     label start = label_here(out);
     emit_twin_call(emitter, site); /* result */
     return start;
+}
+
+/* Member i's stub, if it has one, starts at `stubs` + i. It throws on as the member's call does. */
+static void emit_stubs(const struct resumer *resumer, const struct group *group, label stubs, label throw_path)
+{
+    struct emitter *emitter = resumer->emitter;
+    struct assembler *out = &emitter->out;
+    for (uint32_t i = 0; i < group->members.count; i++) {
+        const struct site *site = group->members.items[i];
+        if (!plan_displacement_at(emitter->plan, site->insn))
+            continue;
+        label_place(out, stubs + i);
+        emit_resume_frame(resumer, type_of_class(out->types, SLICE(CANCELLATION)));
+        emit_resumed_displacement_stub(emitter, site);
+        if (site->block->handlers.count > 0)
+            emit_handler(out, (struct placed_handler){stubs + i, label_here(out), throw_path, 0});
+    }
 }
 
 /* Site n's part starts at `labels` + n. */
@@ -143,7 +162,9 @@ static void emit_group(struct resumer *resumer, const struct group *group, label
     const struct site *layout = group->layout;
     label start = 0;
     label end = labels_new(out, 1);
-    for (size_t i = 0; i < group->members.count; i++) {
+    label throw_path = labels_new(out, 1);
+    label stubs = labels_new(out, group->members.count);
+    for (uint32_t i = 0; i < group->members.count; i++) {
         const struct site *site = group->members.items[i];
         if (i > 0)
             emit_branch(out, OP_GOTO, end);
@@ -152,6 +173,9 @@ static void emit_group(struct resumer *resumer, const struct group *group, label
             emit_resume_frame(resumer, TYPE_TOP);
         label call = emit_call_again(emitter, site);
         start = i == 0 ? call : start;
+        if (plan_displacement_at(emitter->plan, site->insn))
+            emit_resumed_displacement_handler(emitter, site,
+                                              (struct placed_handler){call, label_here(out), stubs + i, 0}, throw_path);
     }
     label_place(out, end);
     if (group->members.count > 1) {
@@ -166,9 +190,11 @@ static void emit_group(struct resumer *resumer, const struct group *group, label
         emit_resume_frame(resumer, layout->callee->result);
     emit_return_path(emitter, group, sources);
     if (layout->block->handlers.count > 0) {
-        emit_handler(out, (struct placed_handler){start, end, label_here(out), 0});
+        label_place(out, throw_path);
+        emit_handler(out, (struct placed_handler){start, end, throw_path, 0});
         emit_throw_path(resumer, layout, sources);
     }
+    emit_stubs(resumer, group, stubs, throw_path);
 }
 
 /* Goes to `labels` + n for site n. Site 0 comes next. */

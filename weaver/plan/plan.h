@@ -67,6 +67,15 @@ struct late_use {
     struct state state; /* just before the instruction */
 };
 
+/* What a cancellation takes the place of when some instructions of one block throw it: see displacement.h. */
+struct displacement {
+    uint32_t insn;                 /* the first of them */
+    struct indexes slots;          /* the locals that hold the exceptions, the innermost first */
+    struct indexes prior_handlers; /* those within the `finally` that may catch a subclass */
+    struct state state;            /* the locals have these types at each of them, */
+    const uint64_t *empty;         /* and a frame must not list these */
+};
+
 enum frame_use {
     FRAME_SAVED,     /* the method saves a state whenever it pauses */
     FRAME_STATELESS, /* it has one call and nothing to save, so it knows where to resume */
@@ -79,6 +88,8 @@ struct plan {
     LIST(struct late_use) late_uses;
     bool *is_allocated_late; /* by the index of a new */
     struct losses *losses;   /* by instruction, just before it */
+    LIST(struct displacement) displacements;
+    uint32_t *displacement_at; /* by instruction: a position in those plus one, or 0. Null if there are none */
     bool overwrites_this;
     enum frame_use frame_use;
 };
@@ -86,6 +97,13 @@ struct plan {
 static inline unsigned site_receiver_slot(const struct flow *flow, const struct site *site)
 {
     return flow->code.max_locals + site->waiting;
+}
+
+/* Null if the instruction has none. */
+static inline const struct displacement *plan_displacement_at(const struct plan *plan, uint32_t index)
+{
+    uint32_t number = plan->displacement_at ? plan->displacement_at[index] : 0;
+    return number > 0 ? &plan->displacements.items[number - 1] : NULL;
 }
 
 #endif

@@ -1,5 +1,6 @@
 #include "weaver/plan/planner.h"
 
+#include "weaver/plan/displacement.h"
 #include "weaver/plan/groups.h"
 #include "weaver/plan/losses.h"
 #include "weaver/plan/recipes.h"
@@ -43,5 +44,6 @@ bool plan_make(struct plan *plan, struct planner *planner, struct flow *flow, si
     plan_find_losses(plan, flow);
     plan_groups(plan, flow, &planner->recoveries);
     plan_padding(plan, flow, &planner->shapes);
+    plan_displacements(plan, flow);
     return flow->job->error_count == errors;
 }

@@ -1,0 +1,370 @@
+package tasks;
+
+import static org.junit.Assert.assertEquals;
+import static org.junit.Assert.assertSame;
+import static org.junit.Assert.assertTrue;
+
+import java.io.IOException;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.TimeoutException;
+import kilim.Pausable;
+import kilim.Task;
+import org.junit.Test;
+
+/** A cancellation that ends a {@code finally} block does not hide the exception for which the block was running. */
+public class FinallyTest extends TaskTestBase {
+    private final List<String> steps = new ArrayList<>();
+    private boolean pauses;
+    private CancellationException cancellation;
+
+    @Test
+    public void aTimeoutGivesWayToTheException() {
+        Task<?> task = fork(() -> Task.withTimeout(50, () -> {
+            try {
+                throw new IOException("first");
+            } finally {
+                Task.sleep(HOUR);
+            }
+        }));
+        Throwable[] suppressed = failure(IOException.class, task).getSuppressed();
+        assertEquals(1, suppressed.length);
+        assertEquals(TimeoutException.class, suppressed[0].getClass());
+    }
+
+    @Test
+    public void aTimeoutInTheNormalCopyIsOnlyATimeout() {
+        Task<?> task = fork(() -> Task.withTimeout(50, () -> {
+            try {
+                steps.add("body");
+            } finally {
+                Task.sleep(HOUR);
+            }
+        }));
+        assertEquals(0, failure(TimeoutException.class, task).getCause().getSuppressed().length);
+    }
+
+    @Test
+    public void theHandlersAroundItRunAsBefore() {
+        expect("[first] [caught 7, outer]", () -> {
+            long number = 7 + steps.size();
+            try {
+                try {
+                    fail("first");
+                } finally {
+                    cancel();
+                }
+            } catch (IOException wrong) {
+                steps.add("wrong");
+            } catch (IllegalStateException caught) {
+                steps.add("caught " + number);
+            } finally {
+                pause();
+                steps.add("outer");
+            }
+        });
+    }
+
+    @Test
+    public void aCallThatCannotPauseCountsToo() {
+        expect("[first] []", () -> {
+            try {
+                fail("first");
+            } finally {
+                pause();
+                cancelAtOnce();
+            }
+        });
+    }
+
+    @Test
+    public void aCallOfAPlainFormCountsToo() {
+        Pausable.Fork target = this::cancel;
+        Pausable.Fork proxy = (Pausable.Fork) Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {Pausable.Fork.class}, (self, method, arguments) -> {
+                    steps.add("parameters: " + method.getParameterCount());
+                    try {
+                        return method.invoke(target, arguments);
+                    } catch (InvocationTargetException failure) {
+                        throw failure.getCause();
+                    }
+                });
+        expect("[first] [parameters: 0]", () -> {
+            try {
+                fail("first");
+            } finally {
+                proxy.execute();
+            }
+        });
+    }
+
+    @Test
+    public void aThrowInATightLoopCountsToo() {
+        expect("[first] []", () -> {
+            CancellationException[] due = {null, cancellation};
+            try {
+                fail("first");
+            } finally {
+                for (int i = 0; i < due.length; i++) {
+                    if (i == 1) {
+                        pause();
+                    }
+                    if (due[i] != null) {
+                        throw due[i];
+                    }
+                }
+            }
+        });
+    }
+
+    @Test
+    public void callsThatShareTheirSavingCodeAreToldApart() {
+        for (int i = 0; i < 9; i++) {
+            int cancelled = i;
+            expect(i >= 3 && i < 6 ? "[first] [outer]" : "[] [outer]", () -> manyCalls(cancelled));
+        }
+    }
+
+    @Test
+    public void theInnermostBlockComesFirst() {
+        expect("[second, first] []", () -> {
+            try {
+                fail("first");
+            } finally {
+                try {
+                    try {
+                        fail("second");
+                    } finally {
+                        cancel();
+                    }
+                } catch (IOException second) {
+                    steps.add("wrong");
+                }
+            }
+        });
+    }
+
+    @Test
+    public void anExceptionThatAnotherHasReplacedStaysLost() {
+        expect("[second] []", () -> {
+            try {
+                fail("first");
+            } finally {
+                try {
+                    fail("second");
+                } finally {
+                    cancel();
+                }
+            }
+        });
+    }
+
+    @Test
+    public void itMayLeaveThroughAnInnerFinally() {
+        expect("[first] [inner]", () -> {
+            try {
+                fail("first");
+            } finally {
+                try {
+                    cancel();
+                } finally {
+                    pause();
+                    steps.add("inner");
+                }
+            }
+        });
+    }
+
+    @Test
+    @SuppressWarnings("try")
+    public void itMayLeaveThroughAResource() {
+        expect("[first] [closed]", () -> {
+            try {
+                fail("first");
+            } finally {
+                try (AutoCloseable resource = () -> steps.add("closed")) {
+                    cancel();
+                }
+            }
+        });
+    }
+
+    @Test
+    public void itMayBeCaughtAndThrownAgain() {
+        expect("[first] [caught]", () -> {
+            try {
+                fail("first");
+            } finally {
+                try {
+                    cancel();
+                } catch (RuntimeException caught) {
+                    pause();
+                    steps.add("caught");
+                    throw caught;
+                }
+            }
+        });
+    }
+
+    @Test
+    public void nothingIsDisplacedIfTheBlockCatchesIt() {
+        expect("[] [inner, caught, first]", () -> {
+            try {
+                fail("first");
+            } finally {
+                try {
+                    try {
+                        cancel();
+                    } finally {
+                        steps.add("inner");
+                    }
+                } catch (CancellationException caught) {
+                    steps.add("caught");
+                }
+            }
+        });
+    }
+
+    @Test
+    public void norIfItCatchesItAndThrowsAnother() {
+        expect("[] [another]", () -> {
+            try {
+                fail("first");
+            } finally {
+                try {
+                    cancel();
+                } catch (Exception caught) {
+                    throw new IOException("another");
+                }
+            }
+        });
+    }
+
+    @Test
+    public void norIfItCatchesASubclass() {
+        expect("[] [caught, first]", () -> {
+            cancellation = new Stopped();
+            try {
+                fail("first");
+            } finally {
+                try {
+                    cancel();
+                } catch (Stopped caught) {
+                    steps.add("caught");
+                }
+            }
+        });
+    }
+
+    @Test
+    public void anotherKindOfExceptionReplacesItAsBefore() {
+        Task<?> task = fork(() -> {
+            try {
+                fail("first");
+            } finally {
+                Task.yield();
+                fail("second");
+            }
+        });
+        IOException failure = failure(IOException.class, task);
+        assertEquals("second", failure.getMessage());
+        assertEquals(0, failure.getSuppressed().length);
+    }
+
+    @Test
+    @SuppressWarnings("try")
+    public void aResourceKeepsItsFirstExceptionByItself() {
+        expect("[] [first]", () -> {
+            try (Resource resource = new Resource()) {
+                fail("first");
+            } catch (IOException first) {
+                assertEquals(Arrays.asList(cancellation), Arrays.asList(first.getSuppressed()));
+                throw first;
+            }
+        });
+    }
+
+    /** Runs the body without pauses and with them, and compares what the cancellation displaced, and the steps. */
+    private void expect(String expected, Pausable.Fork body) {
+        for (boolean each : new boolean[] {false, true}) {
+            pauses = each;
+            cancellation = new CancellationException();
+            steps.clear();
+            inTask(() -> {
+                try {
+                    body.execute();
+                } catch (CancellationException thrown) {
+                    assertSame(cancellation, thrown);
+                } catch (IOException thrown) {
+                    steps.add(thrown.getMessage());
+                }
+            });
+            List<String> displaced = new ArrayList<>();
+            for (Throwable suppressed : cancellation.getSuppressed()) {
+                assertTrue(suppressed instanceof IOException);
+                displaced.add(suppressed.getMessage());
+            }
+            assertEquals("with pauses: " + pauses, expected, displaced + " " + steps);
+        }
+    }
+
+    private void manyCalls(int cancelled) throws Pausable, IOException {
+        try {
+            try {
+                cancelIf(cancelled == 0);
+                cancelIf(cancelled == 1);
+                cancelIf(cancelled == 2);
+                if (cancelled < 6) {
+                    fail("first");
+                }
+            } finally {
+                cancelIf(cancelled == 3);
+                cancelIf(cancelled == 4);
+                cancelIf(cancelled == 5);
+            }
+            cancelIf(cancelled == 6);
+            cancelIf(cancelled == 7);
+            cancelIf(cancelled == 8);
+        } finally {
+            steps.add(cancelled < 0 ? "wrong" : "outer");
+        }
+    }
+
+    private static void fail(String message) throws IOException {
+        throw new IOException(message);
+    }
+
+    private void pause() throws Pausable {
+        if (pauses) {
+            Task.yield();
+        }
+    }
+
+    private void cancel() throws Pausable {
+        cancelIf(true);
+    }
+
+    private void cancelIf(boolean cancels) throws Pausable {
+        pause();
+        if (cancels) {
+            cancelAtOnce();
+        }
+    }
+
+    private void cancelAtOnce() {
+        throw cancellation;
+    }
+
+    private static final class Stopped extends CancellationException { private static final long serialVersionUID = 1; }
+
+    private final class Resource implements AutoCloseable {
+        @Override
+        public void close() throws Pausable {
+            cancel();
+        }
+    }
+}
