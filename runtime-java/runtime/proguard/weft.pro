@@ -23,5 +23,5 @@
 # These methods check for room on the stack with their unused variables.
 -keep,includecode,allowobfuscation class kilim.internal.frames.StackRoom { *; }
 
-# ProGuard does not know that a method handle takes any arguments.
--dontwarn kilim.internal.sched.ThreadMaps
+# The runtime implements these at run time, by their methods' names.
+-keep interface kilim.internal.sched.ThreadMaps$* { *; }

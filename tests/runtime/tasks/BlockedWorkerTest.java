@@ -150,7 +150,7 @@ public class BlockedWorkerTest extends TaskTestBase {
             result(queued);
         }
         assertEquals(1, logged.size());
-        assertContains(logged.get(0).toString(), "one worker, and a task blocks at tasks.TaskTestBase.lambda$blockWorker");
+        assertContains(logged.get(0).toString().replace("app//", ""), "one worker, and a task blocks at tasks.TaskTestBase.lambda$blockWorker");
     }
 
     @Test
@@ -187,7 +187,7 @@ public class BlockedWorkerTest extends TaskTestBase {
         go.complete("go");
         tasks.forEach(TaskTestBase::result);
         assertEquals(3, logged.size());
-        String all = logged.toString();
+        String all = logged.toString().replace("app//", "");
         assertContains(all, "more than 100 threads are held, and a task pauses beneath tasks.BlockedWorkerTest.lambda$pro");
         assertContains(all, "Weave that class");
         assertContains(all, "Task.runBlocking, beneath tasks.BlockedWorkerTest.lambda$eachPlace");

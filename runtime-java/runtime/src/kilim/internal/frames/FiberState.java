@@ -3,11 +3,11 @@ package kilim.internal.frames;
 import kilim.State;
 
 /**
- * The fields of a {@link Fiber} that this package works on, through {@link Fibers}, and its one call up. They are
+ * The fields of a {@code Fiber} that this package works on, through {@link Fibers}, and its one call up. They are
  * inherited so that a fiber is one object. {@code Fiber} explains the array.
  */
 public abstract class FiberState {
-    /** In {@link Fiber#needsWeftRuntimeProtocol1}: nothing has run since the last pause. */
+    /** In {@code Fiber.needsWeftRuntimeProtocol1}: nothing has run since the last pause. */
     protected static final int PAUSED = -1;
     /** The array of a fiber that has saved nothing. */
     protected static final State[] NO_FRAMES = {};

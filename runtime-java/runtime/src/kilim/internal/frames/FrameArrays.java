@@ -2,7 +2,7 @@ package kilim.internal.frames;
 
 import kilim.State;
 
-/** The rare changes to a fiber's array of frames. {@link Fiber} explains the array. */
+/** The rare changes to a fiber's array of frames. {@code Fiber} explains the array. */
 public final class FrameArrays {
     private static final int MAX_SPARES = 16;
     private static final int MAX_RENEWED = 1024;

@@ -81,13 +81,13 @@ final class Census {
      * Whether the evicted workers have been computing since the last call. A busy machine can make a worker that
      * computes look blocked, and replacing each in turn would only make it busier.
      */
-    boolean areEvictedBusy() {
+    boolean areEvictedBusy(CpuClock clock) {
         double inUse = 0;
         long now = System.nanoTime();
         for (Worker worker : pool.hasEvicted() ? pool.workers() : new Worker[0]) {
             Thread thread = worker.thread;
             if (worker.orphan != null && thread != null && thread.getState() == Thread.State.RUNNABLE) {
-                long cpu = CpuClock.of(thread);
+                long cpu = clock.of(thread);
                 inUse += worker.cpuSeenAt == 0 ? 0 : (double) (cpu - worker.cpuSeen) / (now - worker.cpuSeenAt);
                 worker.cpuSeen = cpu;
                 worker.cpuSeenAt = now | 1;

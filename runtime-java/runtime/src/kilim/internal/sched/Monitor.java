@@ -29,6 +29,7 @@ final class Monitor implements Runnable {
 
     private final WorkerPool pool;
     private final Census census;
+    private final CpuClock clock = new CpuClock();
     private final Watch[] watches;
     private int quickTicks;
 
@@ -70,7 +71,7 @@ final class Monitor implements Runnable {
             for (int idleTicks = 0; idleTicks < IDLE_TICKS || !pool.tryRestMonitor();) {
                 try {
                     idleTicks = tick() ? 0 : idleTicks + 1;
-                } catch (VirtualMachineError passing) {
+                } catch (VirtualMachineError | LinkageError passing) {
                     idleTicks++;
                 }
             }
@@ -96,7 +97,7 @@ final class Monitor implements Runnable {
             if (blocked != null && pool.isSerial) {
                 onSerialStall(watch, isParked);
             } else if (blocked != null) {
-                isBusy = isBusy != null || isParked ? isBusy : (Boolean) census.areEvictedBusy();
+                isBusy = isBusy != null || isParked ? isBusy : (Boolean) census.areEvictedBusy(clock);
                 if (isParked || !isBusy) {
                     pool.evict(watch.owner, processor, watch.slices, new Processor(processor.index));
                     quickTicks = QUICK_TICKS;
@@ -119,7 +120,7 @@ final class Monitor implements Runnable {
         }
         long before = watch.cpu;
         boolean runnable = running.getState() == Thread.State.RUNNABLE;
-        watch.cpu = runnable ? CpuClock.of(running) : -1;
+        watch.cpu = runnable ? clock.of(running) : -1;
         if (!runnable || before >= 0 && watch.cpu - before < period / BLOCKED_SHARE) {
             watch.blockedTicks++;
         } else if (before >= 0) {

@@ -49,12 +49,13 @@ final class NativeCaches {
         if (this == NONE) {
             return map;
         }
-        Object own = size != sizeBefore && discover(map) == size ? null : map;
+        Object own = map;
         if (map == blank) {
             blank = null;
         }
-        ThreadLocal<?>[] keys = known;
         try {
+            own = size != sizeBefore && discover(map) == size ? null : map;
+            ThreadLocal<?>[] keys = known;
             if (keys.length > 0) {
                 read(map, keys);
                 ThreadMaps.set(thread, false, blank);
@@ -102,13 +103,9 @@ final class NativeCaches {
     }
 
     private static synchronized void learn(ThreadLocal<?> key) {
-        try {
-            ThreadLocal<?>[] more = Arrays.copyOf(known, known.length + 1);
-            more[known.length] = key;
-            known = indexOf(key, known) < 0 ? more : known;
-        } catch (OutOfMemoryError ignored) {
-            // The next job will show it again.
-        }
+        ThreadLocal<?>[] more = Arrays.copyOf(known, known.length + 1);
+        more[known.length] = key;
+        known = indexOf(key, known) < 0 ? more : known;
     }
 
     private static int indexOf(Object key, ThreadLocal<?>[] keys) {

@@ -4,7 +4,7 @@ import java.util.concurrent.locks.LockSupport;
 
 /**
  * What lets the runtime outlast a full heap. Its steps allocate before they change anything, or not at all, and what
- * can do neither is tried again. See {@link StackRoom} for a full stack.
+ * can do neither is tried again. See {@code StackRoom} for a full stack.
  */
 public final class Recovery {
     private static final int ATTEMPTS = 250;

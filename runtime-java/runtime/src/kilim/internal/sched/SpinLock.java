@@ -20,7 +20,7 @@ public abstract class SpinLock {
     /** Creates a lock that is free. */
     protected SpinLock() {}
 
-    /** Takes the lock. The caller has made sure of its {@link StackRoom}. */
+    /** Takes the lock. The caller has made sure of its {@code StackRoom}. */
     public final void latch() {
         if (!LATCHED.compareAndSet(this, 0, 1)) {
             latchContended();

@@ -1,16 +1,20 @@
 package kilim.internal.sched;
 
+import java.lang.invoke.CallSite;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.lang.ref.Reference;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
-import kilim.internal.reflect.Failures;
 
 /**
  * The one class that reaches into the JDK, for the maps in which a thread keeps its thread locals. Only tasks load it.
- * It uses reflection if {@code java.lang} is open, and otherwise {@code sun.misc.Unsafe}.
+ * It uses {@code sun.misc.Unsafe} where that is silent, and otherwise reflection if {@code java.lang} is open.
+ *
+ * <p>It calls {@code Unsafe} through lambdas that it makes itself. Java 8's API does not have that class to compile
+ * against, and a method handle may allocate at any call, which the end of a slice must not.
  */
 final class ThreadMaps {
     /** Why there is no access, or null. */
@@ -18,115 +22,161 @@ final class ThreadMaps {
 
     /** From this version on, {@code Unsafe} warns. Before it, reflection may. */
     private static final double UNSAFE_WARNS = 24;
-    private static final MethodHandle PLAIN;
-    private static final MethodHandle SET_PLAIN;
-    private static final MethodHandle INHERITABLE;
-    private static final MethodHandle SET_INHERITABLE;
-    private static final MethodHandle TABLE;
-    private static final MethodHandle VALUE;
-    private static final MethodHandle SIZE;
+    private static final Access ACCESS = new Access();
+    private static final Field PLAIN = ACCESS.fields[0];
+    private static final Field INHERITABLE = ACCESS.fields[1];
+    private static final Field TABLE = ACCESS.fields[2];
+    private static final Field VALUE = ACCESS.fields[3];
+    private static final Field SIZE = ACCESS.fields[4];
+    private static final long PLAIN_AT = ACCESS.offsets[0];
+    private static final long INHERITABLE_AT = ACCESS.offsets[1];
+    private static final long TABLE_AT = ACCESS.offsets[2];
+    private static final long VALUE_AT = ACCESS.offsets[3];
+    private static final long SIZE_AT = ACCESS.offsets[4];
+    /** These three are null if it uses reflection. */
+    private static final Getter GET = ACCESS.getter;
+    private static final Setter SET = ACCESS.setter;
+    private static final Counter COUNT = ACCESS.counter;
 
     static {
-        boolean unsafeFirst = Double.parseDouble(System.getProperty("java.specification.version")) < UNSAFE_WARNS;
-        MethodHandle[] handles = new MethodHandle[7];
-        Throwable first = open(handles, unsafeFirst);
-        Throwable second = first == null ? null : open(handles, !unsafeFirst);
-        if (second != null) {
-            first.addSuppressed(second);
-        }
-        REFUSAL = second == null ? null : first;
-        PLAIN = handles[0];
-        SET_PLAIN = handles[1];
-        INHERITABLE = handles[2];
-        SET_INHERITABLE = handles[3];
-        TABLE = handles[4];
-        VALUE = handles[5];
-        SIZE = handles[6];
+        REFUSAL = ACCESS.refusal;
+    }
+
+    interface Getter {
+        Object getObject(Object owner, long offset);
+    }
+
+    interface Setter {
+        void putObject(Object owner, long offset, Object value);
+    }
+
+    interface Counter {
+        int getInt(Object owner, long offset);
     }
 
     private ThreadMaps() {}
 
     /** The map of the thread's ordinary or inheritable thread locals, or null. */
     static Object get(Thread thread, boolean inheritable) {
-        return inheritable ? read(INHERITABLE, thread) : read(PLAIN, thread);
+        return inheritable ? read(thread, INHERITABLE, INHERITABLE_AT) : read(thread, PLAIN, PLAIN_AT);
     }
 
     /** Replaces such a map. The same one is not stored again, which would cost a GC barrier. */
     static void set(Thread thread, boolean inheritable, Object map) {
-        try {
-            if (get(thread, inheritable) == map) {
-                return;
-            }
-            if (inheritable) {
-                SET_INHERITABLE.invokeExact((Object) thread, map);
-            } else {
-                SET_PLAIN.invokeExact((Object) thread, map);
-            }
-        } catch (Throwable failure) {
-            throw Failures.rethrow(failure);
+        if (get(thread, inheritable) == map) {
+            return;
+        }
+        if (inheritable) {
+            write(thread, INHERITABLE, INHERITABLE_AT, map);
+        } else {
+            write(thread, PLAIN, PLAIN_AT, map);
         }
     }
 
     /** The number of entries in a map, which may be null. */
     static int size(Object map) {
         try {
-            return map == null ? 0 : (int) SIZE.invokeExact(map);
-        } catch (Throwable failure) {
-            throw Failures.rethrow(failure);
+            return map == null ? 0 : COUNT != null ? COUNT.getInt(map, SIZE_AT) : SIZE.getInt(map);
+        } catch (IllegalAccessException impossible) {
+            throw new AssertionError(impossible);
         }
     }
 
     /** A map's own array of entries, with gaps. Each refers to its thread local. */
     static Reference<?>[] entries(Object map) {
-        return (Reference<?>[]) read(TABLE, map);
+        return (Reference<?>[]) read(map, TABLE, TABLE_AT);
     }
 
     static Object valueOf(Reference<?> entry) {
-        return read(VALUE, entry);
+        return read(entry, VALUE, VALUE_AT);
     }
 
-    private static Object read(MethodHandle getter, Object owner) {
+    private static Object read(Object owner, Field field, long offset) {
         try {
-            return (Object) getter.invokeExact(owner);
-        } catch (Throwable failure) {
-            throw Failures.rethrow(failure);
+            return GET != null ? GET.getObject(owner, offset) : field.get(owner);
+        } catch (IllegalAccessException impossible) {
+            throw new AssertionError(impossible);
         }
     }
 
-    /** Fills in the handles, in the order of their fields. Returns the failure, or null. */
-    private static Throwable open(MethodHandle[] handles, boolean byUnsafe) {
+    private static void write(Object owner, Field field, long offset, Object value) {
         try {
-            Field plain = Thread.class.getDeclaredField("threadLocals");
-            Field inheritable = Thread.class.getDeclaredField("inheritableThreadLocals");
-            Field table = plain.getType().getDeclaredField("table");
-            Field[] fields = {plain, plain, inheritable, inheritable, table,
-                    table.getType().getComponentType().getDeclaredField("value"),
-                    plain.getType().getDeclaredField("size")};
-            for (int i = 0; i < fields.length; i++) {
-                boolean writes = i > 0 && fields[i] == fields[i - 1];
-                MethodHandle handle = byUnsafe ? unsafe(fields[i], writes) : reflective(fields[i], writes);
-                handles[i] = handle.asType(handle.type().erase());
+            if (SET != null) {
+                SET.putObject(owner, offset, value);
+            } else {
+                field.set(owner, value);
             }
-            return null;
-        } catch (ReflectiveOperationException | RuntimeException refusal) {
-            return refusal instanceof InvocationTargetException ? refusal.getCause() : refusal;
+        } catch (IllegalAccessException impossible) {
+            throw new AssertionError(impossible);
         }
     }
 
-    private static MethodHandle reflective(Field field, boolean writes) throws IllegalAccessException {
-        field.setAccessible(true);
-        return writes ? MethodHandles.lookup().unreflectSetter(field) : MethodHandles.lookup().unreflectGetter(field);
-    }
+    /** The outcome of trying both ways. */
+    private static final class Access {
+        final Field[] fields = new Field[5];
+        final long[] offsets = new long[fields.length];
+        final Throwable refusal;
+        Getter getter;
+        Setter setter;
+        Counter counter;
 
-    private static MethodHandle unsafe(Field field, boolean writes) throws ReflectiveOperationException {
-        Class<?> type = Class.forName("sun.misc.Unsafe");
-        Field instance = type.getDeclaredField("theUnsafe");
-        instance.setAccessible(true);
-        Object unsafe = instance.get(null);
-        Object offset = type.getMethod("objectFieldOffset", Field.class).invoke(unsafe, field);
-        Method access = writes ? type.getMethod("putObject", Object.class, long.class, Object.class)
-                               : type.getMethod(field.getType() == int.class ? "getInt" : "getObject", Object.class,
-                                       long.class);
-        return MethodHandles.insertArguments(MethodHandles.lookup().unreflect(access).bindTo(unsafe), 1, offset);
+        Access() {
+            boolean unsafeFirst = Double.parseDouble(System.getProperty("java.specification.version")) < UNSAFE_WARNS;
+            Throwable first = open(unsafeFirst);
+            refusal = first == null ? null : open(!unsafeFirst);
+            if (refusal != null) {
+                refusal.addSuppressed(first);
+            }
+        }
+
+        private Throwable open(boolean byUnsafe) {
+            try {
+                fields[0] = Thread.class.getDeclaredField("threadLocals");
+                fields[1] = Thread.class.getDeclaredField("inheritableThreadLocals");
+                fields[2] = fields[0].getType().getDeclaredField("table");
+                fields[3] = fields[2].getType().getComponentType().getDeclaredField("value");
+                fields[4] = fields[0].getType().getDeclaredField("size");
+                if (byUnsafe) {
+                    openByUnsafe();
+                } else {
+                    Field.setAccessible(fields, true);
+                }
+                return null;
+            } catch (InvocationTargetException denial) {
+                return denial.getCause();
+            } catch (VirtualMachineError shortage) {
+                throw shortage;
+            } catch (Throwable denial) {
+                return denial;
+            }
+        }
+
+        private void openByUnsafe() throws Throwable {
+            Class<?> type = Class.forName("sun.misc.Unsafe");
+            Field instance = type.getDeclaredField("theUnsafe");
+            instance.setAccessible(true);
+            Object unsafe = instance.get(null);
+            for (int i = 0; i < fields.length; i++) {
+                offsets[i] = (Long) type.getMethod("objectFieldOffset", Field.class).invoke(unsafe, fields[i]);
+            }
+            Getter made = bind(Getter.class, unsafe);
+            setter = bind(Setter.class, unsafe);
+            counter = bind(Counter.class, unsafe);
+            getter = made;
+        }
+
+        /** What {@code unsafe::name} would give, for the name of the interface's method. */
+        private static <T> T bind(Class<T> face, Object unsafe) throws Throwable {
+            Method method = face.getMethods()[0];
+            MethodType type = MethodType.methodType(method.getReturnType(), method.getParameterTypes());
+            MethodHandles.Lookup lookup = MethodHandles.lookup();
+            Method metafactory = Class.forName("java.lang.invoke.LambdaMetafactory")
+                                         .getMethod("metafactory", MethodHandles.Lookup.class, String.class,
+                                                 MethodType.class, MethodType.class, MethodHandle.class, MethodType.class);
+            CallSite site = (CallSite) metafactory.invoke(null, lookup, method.getName(),
+                    MethodType.methodType(face, unsafe.getClass()), type,
+                    lookup.findVirtual(unsafe.getClass(), method.getName(), type), type);
+            return face.cast(site.getTarget().invokeWithArguments(unsafe));
+        }
     }
 }

@@ -14,13 +14,13 @@ import kilim.internal.frames.StackRoom;
 import kilim.internal.reflect.Failures;
 
 /**
- * One call of {@link Task#withTimeout}. When its time is up it cancels the current or next wait of the strand that it
+ * One call of {@code Task.withTimeout}. When its time is up it cancels the current or next wait of the strand that it
  * covers. The monitor of that strand's extras guards the fields, so a deadline can leave no cancellation behind.
  *
  * <p>It covers a strand while the frames of its body are that strand's. So one in a generator is taken off at each
  * element, and is put on whoever asks for the next. Its time runs on meanwhile.
  *
- * <p>One call of {@link Task#uncancellable} is a <em>shield</em>: a deadline that never passes, and that keeps whatever
+ * <p>One call of {@code Task.uncancellable} is a <em>shield</em>: a deadline that never passes, and that keeps whatever
  * lies outside it pending.
  */
 public final class Deadline extends Timeout implements EventSubscriber, Fibers.Binding {
@@ -55,7 +55,7 @@ public final class Deadline extends Timeout implements EventSubscriber, Fibers.B
         strand.ownExtras();
     }
 
-    /** What {@link Task#withTimeout} does. */
+    /** What {@code Task.withTimeout} does. */
     @SuppressWarnings("unchecked")
     public static <T> T run(long millis, Pausable.Spawn<T> body) throws Pausable, Exception {
         Deadline deadline = create(body, false);
@@ -79,7 +79,7 @@ public final class Deadline extends Timeout implements EventSubscriber, Fibers.B
         }
     }
 
-    /** What {@link Task#uncancellable} does. */
+    /** What {@code Task.uncancellable} does. */
     @SuppressWarnings("unchecked")
     public static <T> T shield(Pausable.Spawn<T> body) throws Pausable, Exception {
         Deadline shield = create(body, true);

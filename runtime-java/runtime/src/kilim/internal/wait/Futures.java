@@ -31,7 +31,7 @@ public final class Futures {
 
     private Futures() {}
 
-    /** What {@link Task#await} does. It can cancel a stage that it gives up waiting for. */
+    /** What {@code Task.await} does. It can cancel a stage that it gives up waiting for. */
     public static <T> T await(CompletionStage<T> stage, boolean cancels) throws Pausable {
         Completion<T> completion = completionOf(stage);
         try {

@@ -10,7 +10,7 @@ import kilim.internal.sched.Locals;
 import kilim.internal.sched.Seat;
 
 /**
- * One call of {@link Task#callBlocking}, which runs on another thread while its strand waits. The strand never goes on
+ * One call of {@code Task.callBlocking}, which runs on another thread while its strand waits. The strand never goes on
  * before the call has returned or is sure not to start. The monitor guards the fields until the call is over.
  *
  * <p>The call starts with the strand's thread locals, and the strand then takes on what it has changed. They are copied,

@@ -24,7 +24,7 @@ import java.util.concurrent.locks.LockSupport;
  */
 public final class Phases {
     // How a slice ends.
-    /** Queue the strand again. {@link Fiber#yield()} sets no kind, so this is the default. */
+    /** Queue the strand again. {@code Fiber.yield()} sets no kind, so this is the default. */
     static final byte YIELD = 0;
     /** A wait of the library, which a signal ends. */
     static final byte WAIT = 1;

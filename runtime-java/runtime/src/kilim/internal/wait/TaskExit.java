@@ -3,7 +3,7 @@ package kilim.internal.wait;
 import kilim.Fiber;
 import kilim.KilimException;
 
-/** Unwinds a task that has called {@link Task#exit}. As an error it passes {@code catch (Exception e)}. */
+/** Unwinds a task that has called {@code Task.exit}. As an error it passes {@code catch (Exception e)}. */
 public final class TaskExit extends Error {
     private static final long serialVersionUID = 1L;
     private static final int MAX_WRAPPINGS = 16;

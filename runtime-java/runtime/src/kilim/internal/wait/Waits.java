@@ -80,7 +80,7 @@ public final class Waits {
         return HeldThread.forWait(wait, false).await(wait, item, nanos, false, false);
     }
 
-    /** The twin of {@link Task#sleep}. */
+    /** The twin of {@code Task.sleep}. */
     public static void sleep(long nanos, Fiber fiber) {
         Strand strand = Fibers.inTransit(fiber) ? fiber.task : Strands.require("Task.sleep", fiber);
         if (Fibers.inTransit(fiber) ? !strand.inWait : nanos <= 0) {
@@ -94,17 +94,17 @@ public final class Waits {
         }
     }
 
-    /** The twin of {@link Task#yield()}. */
+    /** The twin of {@code Task.yield()}. */
     public static void yield(Fiber fiber) {
         once(Phases.YIELD, YIELDING, FOREVER, fiber);
     }
 
-    /** The twin of {@link Task#pause(PauseReason)}. */
+    /** The twin of {@code Task.pause(PauseReason)}. */
     public static void pause(PauseReason reason, Fiber fiber) {
         once(Phases.PAUSE, reason, FOREVER, fiber);
     }
 
-    /** The twin of {@link Task#pause(PauseReason, long)}. */
+    /** The twin of {@code Task.pause(PauseReason, long)}. */
     public static boolean pause(PauseReason reason, long nanos, Fiber fiber) {
         if (!Fibers.inTransit(fiber)) {
             Strands.require("a pause with a timeout", fiber);
