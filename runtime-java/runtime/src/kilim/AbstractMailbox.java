@@ -57,7 +57,7 @@ public abstract class AbstractMailbox<T> implements PauseReason, EventPublisher 
     /** Takes the oldest message, and pauses until there is one. */
     @SuppressWarnings("unchecked")
     public T get() throws Pausable {
-        return (T) Waits.await(transfer(null), null, Waits.FOREVER);
+        return (T) Channel.get(transfer(null));
     }
 
     /** As {@link #get()}, but returns null if none comes in time. A timeout of 0 or less does not wait. */
@@ -79,7 +79,7 @@ public abstract class AbstractMailbox<T> implements PauseReason, EventPublisher 
 
     /** Adds a message, and pauses until there is room for it. */
     public void put(T message) throws Pausable {
-        Waits.await(transfer(checked(message)), message, Waits.FOREVER);
+        Channel.put(transfer(checked(message)), message);
     }
 
     /** As {@link #put(Object)}, but returns false if there is no room in time. A timeout of 0 or less does not wait. */

@@ -53,13 +53,13 @@ final class TaskRunner implements Host, Locals.Body<Task<?>> {
         Worker worker = Worker.current();
         if (worker != null && worker.runningJob() == task) {
             Pins.ranOn(task, worker);
-            runSlice(task, worker.seat());
+            runSlice(task, worker);
             return;
         }
         StackRoom.require();
         Job outer = Seat.swapGuest(task);
         try {
-            runSlice(task, task.scheduler != null && task.scheduler.isPartOfThread(task) ? null : Seat.own());
+            runSlice(task, null);
         } finally {
             Seat.swapGuest(outer);
         }
@@ -201,15 +201,18 @@ final class TaskRunner implements Host, Locals.Body<Task<?>> {
         return unscheduled;
     }
 
-    /** With no seat, the task has the thread's locals. */
-    private static void runSlice(Task<?> task, Seat seat) {
+    /** The worker is null unless it has taken the task from its pool. */
+    private static void runSlice(Task<?> task, Worker worker) {
+        boolean isPartOfThread = worker == null && task.scheduler != null && task.scheduler.isPartOfThread(task);
         if (!Phases.tryBeginSlice(task)) {
             return;
         }
-        if (seat == null) {
+        if (worker != null) {
+            Locals.run(worker, Context.of(task), INSTANCE, task);
+        } else if (isPartOfThread) {
             runBody(task, null, null);
         } else {
-            Locals.run(seat, Context.of(task), INSTANCE, task);
+            Locals.run(Context.of(task), INSTANCE, task);
         }
         if (task.isEnding()) {
             publishEnd(task);

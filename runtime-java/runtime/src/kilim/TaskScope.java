@@ -193,8 +193,8 @@ public final class TaskScope implements AutoCloseable {
      */
     @Override
     public void close() throws Pausable {
-        link.attend(true);
         while (!tryClose()) {
+            link.attend(true);
             cancel();
             Waits.awaitQuietly(link, Waits.FOREVER);
         }

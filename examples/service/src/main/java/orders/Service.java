@@ -20,7 +20,7 @@ public final class Service implements AutoCloseable {
     private static final long STOP_MILLIS = 30_000;
 
     static {
-        // Logback keeps its context in a ThreadLocal, so tasks must carry it.
+        // Logback keeps its context in a ThreadLocal, which a new task does not inherit by itself.
         Scheduler.addContext(MDC::getCopyOfContextMap, map -> MDC.setContextMap(map == null ? Map.of() : map));
     }
 

@@ -21,8 +21,7 @@ public final class Backlog {
     volatile boolean crowded;
     /** Whether {@link #take} has a job. The same. */
     volatile boolean ready;
-    /** The monitor reads it so. */
-    volatile int totalHeld;
+    int totalHeld;
 
     private final int reserve = Math.max(1, limit / RESERVE_SHARE);
     private final Job[] first = new Job[URGENT + 1];

@@ -41,7 +41,7 @@ final class Census {
 
     /** Returns whether there is more to look at. */
     boolean look() {
-        if (pool.backlog.totalHeld <= TOO_MANY) {
+        if (pool.heldThreads() <= TOO_MANY) {
             return false;
         }
         if (System.nanoTime() - lookedAt < pause) {

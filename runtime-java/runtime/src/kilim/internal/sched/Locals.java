@@ -48,15 +48,29 @@ public class Locals {
     }
 
     /** Runs a job with its locals, which may be null, in place of the thread's own. */
-    public static <J> void run(Seat seat, Locals locals, Body<J> body, J job) {
+    public static <J> void run(Locals locals, Body<J> body, J job) {
+        Seat seat = Seat.own();
+        boolean wasLending = seat.isLending;
+        boolean isNested = wasLending || seat.worker != null && seat.worker.runningJob() != null;
+        seat.isLending = true;
+        try {
+            run(isNested ? NativeCaches.NONE : seat.caches, locals, body, job);
+        } finally {
+            seat.isLending = wasLending;
+        }
+    }
+
+    /** The same for the job that a worker has taken from its pool. It writes nothing that another core might read. */
+    public static <J> void run(Worker worker, Locals locals, Body<J> body, J job) {
+        run(worker.caches, locals, body, job);
+    }
+
+    private static <J> void run(NativeCaches caches, Locals locals, Body<J> body, J job) {
         Thread thread = Thread.currentThread();
         boolean swaps = !ARE_SHARED && ThreadMaps.REFUSAL == null;
         ClassLoader ownLoader = thread.getContextClassLoader();
         Object ownPlain = swaps ? ThreadMaps.get(thread, false) : null;
         Object ownInheritable = swaps ? ThreadMaps.get(thread, true) : null;
-        boolean isNested = seat.isLending;
-        NativeCaches caches = isNested ? NativeCaches.NONE : seat.caches;
-        seat.isLending = true;
         try {
             body.run(job, install(thread, locals, swaps ? caches : null));
             Object plain = swaps ? caches.withdraw(thread, locals == null ? 0 : locals.plainSize) : null;
@@ -66,7 +80,6 @@ public class Locals {
                                 : body.keeper(job, plain != null || inheritable != null || loader != USUAL_LOADER),
                     plain, inheritable, loader);
         } finally {
-            seat.isLending = isNested;
             setLoader(thread, ownLoader);
             if (swaps) {
                 ThreadMaps.set(thread, false, ownPlain);

@@ -15,7 +15,7 @@ public final class Seat {
     Worker worker;
     /** A job that no pool has given the thread, or that runs inside another; or null. */
     private Job guest;
-    /** Whether a job has its {@link Locals} on the thread. */
+    /** Whether a job other than the worker's has its {@link Locals} on the thread. */
     boolean isLending;
     final NativeCaches caches = new NativeCaches();
     /** How often in a row the thread's spinning has failed. */
@@ -57,7 +57,7 @@ public final class Seat {
     }
 
     /** The calling thread's seat, which is made if need be. */
-    public static Seat own() {
+    static Seat own() {
         Seat seat = current();
         return seat != null ? seat : SEATS.add(Thread.currentThread(), hash(Thread.currentThread()), new Seat());
     }

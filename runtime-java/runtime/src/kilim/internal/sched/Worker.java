@@ -40,6 +40,8 @@ public final class Worker implements Runnable {
     volatile boolean idle = true;
     /** Written under the pool's monitor: a processor that it has been given and has not noticed yet. */
     volatile Processor granted;
+    /** Its thread's. */
+    NativeCaches caches;
     /** The processor that it owns or last owned. */
     Processor lastProcessor;
     /** Whether it counts among the pool's searchers. Whoever grants a processor may set it. */
@@ -61,11 +63,13 @@ public final class Worker implements Runnable {
     /** What the {@link Backlog} counts it under while it is blocked. */
     int heldRank;
     int evictedRank;
+    /** Whether it has given up the wait that it was blocked in. */
+    boolean gaveUp;
     /** The processor that it had when it was evicted, which the pool has replaced; or null. */
     volatile Processor orphan;
-    /** Whether it is blocked or evicted, and whether the {@link Census} has looked at it since. */
-    volatile boolean isHeld;
-    volatile boolean isCounted;
+    /** Whether it is blocked or evicted, and whether the {@link Census} has looked at it since. It reads them without order. */
+    boolean isHeld;
+    boolean isCounted;
 
     // Only the monitor touches these: the processor time that it had used when it was last looked at, and when.
     long cpuSeen;
@@ -78,7 +82,6 @@ public final class Worker implements Runnable {
     private volatile Scheduler.EventSource sleepingIn;
     /** Set by wakers, in case they come before {@link #sleepingIn} is. */
     private volatile boolean roused;
-    private Seat seat;
     private Processor processor;
     private Job running;
     private int queueJumps;
@@ -107,8 +110,8 @@ public final class Worker implements Runnable {
     public void run() {
         while (true) {
             try {
-                seat = Seat.own();
-                seat.worker = this;
+                Seat.own().worker = this;
+                caches = Seat.own().caches;
                 lastVisit = System.nanoTime() - VISIT_NANOS;
                 while (sleep()) {
                     pool.watchWorkers();
@@ -127,11 +130,6 @@ public final class Worker implements Runnable {
     /** The job whose slice it is in, or null. */
     public Job runningJob() {
         return running;
-    }
-
-    /** Its thread's seat. */
-    public Seat seat() {
-        return seat;
     }
 
     /** The index of the processor that it owns or last owned. */
@@ -209,7 +207,7 @@ public final class Worker implements Runnable {
      * @param stalled whether the wait was given up
      */
     public void endBlocking(boolean stalled) {
-        pool.unblock(this);
+        pool.unblock(this, stalled);
         boolean interrupted = false;
         while (granted == null && !extra) {
             LockSupport.park(pool);
@@ -219,7 +217,8 @@ public final class Worker implements Runnable {
             takeGranted();
             processor.countSlice();
         }
-        pool.goOn(this, stalled);
+        pool.watchWorkers();
+        pool.spreadWork();
         if (interrupted) {
             Thread.currentThread().interrupt();
         }

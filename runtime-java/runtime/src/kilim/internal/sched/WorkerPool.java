@@ -370,17 +370,10 @@ public final class WorkerPool {
     }
 
     /** Gives a worker that was blocked a processor, now or when one is free. */
-    synchronized void unblock(Worker worker) {
-        grantOrQueue(worker);
-    }
-
-    /** A worker that was blocked goes on with its job, which may have given up its wait. */
-    synchronized void goOn(Worker worker, boolean stalled) {
+    synchronized void unblock(Worker worker, boolean stalled) {
         stalledSince = stalled ? stalledSince : 0;
-        backlog.letGo(worker.heldRank, !stalled);
-        worker.isHeld = worker.orphan != null;
-        watchWorkers();
-        spreadWork();
+        worker.gaveUp = stalled;
+        grantOrQueue(worker);
     }
 
     boolean wasRefusedThread() {
@@ -449,6 +442,10 @@ public final class WorkerPool {
         return free.size() == size();
     }
 
+    synchronized int heldThreads() {
+        return backlog.totalHeld;
+    }
+
     boolean hasEvicted() {
         return firstEvicted != null;
     }
@@ -500,7 +497,7 @@ public final class WorkerPool {
         }
         if (worker != null) {
             stopWaiting(worker);
-            worker.unblocked = false;
+            letGo(worker);
             worker.extra = true;
             LockSupport.unpark(worker.thread);
         }
@@ -659,12 +656,19 @@ public final class WorkerPool {
 
     private void grant(Worker worker, Processor processor) {
         if (worker.unblocked) {
-            worker.unblocked = false;
+            letGo(worker);
             busyWithoutProcessor--;
         }
         processor.owner = worker;
         worker.granted = processor;
         worker.rouse();
+    }
+
+    /** A worker that was blocked goes on. */
+    private void letGo(Worker worker) {
+        worker.unblocked = false;
+        worker.isHeld = false;
+        backlog.letGo(worker.heldRank, !worker.gaveUp);
     }
 
     private void endExtra(Worker worker) {

@@ -3,7 +3,10 @@ package kilim.internal.wait;
 import kilim.Event;
 import kilim.EventPublisher;
 import kilim.EventSubscriber;
+import kilim.Fiber;
+import kilim.Pausable;
 import kilim.PauseReason;
+import kilim.internal.frames.Fibers;
 import kilim.internal.frames.StackRoom;
 import kilim.internal.sched.Worker;
 
@@ -48,6 +51,36 @@ public final class Channel extends WaitQueue {
         reason = mailbox;
         messages = new Ring<>(initialSize, maxSize);
         single = (oneConsumer ? 1 << CONSUMERS : 0) | (oneProducer ? 1 << PRODUCERS : 0);
+    }
+
+    /** As {@link Waits#await} with no message and no timeout, but faster if the wait is a channel. */
+    public static Object get(Wait wait) throws Pausable {
+        return get(wait, Strands.plainFiber());
+    }
+
+    /** The woven form of {@link #get(Wait)}. */
+    public static Object get(Wait wait, Fiber fiber) {
+        Waiter waiter = wait instanceof Channel ? Waits.beginInTask(fiber) : null;
+        if (waiter == null) {
+            return Fibers.inTransit(fiber) ? Waits.resume(fiber) : Waits.await(wait, null, Waits.FOREVER, fiber);
+        }
+        Object message = ((Channel) wait).take(0, waiter, null);
+        return message != null ? message : Waits.finishInTask(wait, fiber);
+    }
+
+    /** The same with a message. */
+    public static void put(Wait wait, Object message) throws Pausable {
+        put(wait, message, Strands.plainFiber());
+    }
+
+    /** The woven form of {@link #put(Wait, Object)}. */
+    public static void put(Wait wait, Object message, Fiber fiber) {
+        Waiter waiter = wait instanceof Channel ? Waits.beginInTask(fiber) : null;
+        if (waiter == null) {
+            Waits.await(wait, message, Waits.FOREVER, fiber);
+        } else if (!((Channel) wait).offer(message, waiter, null)) {
+            Waits.finishInTask(wait, fiber);
+        }
     }
 
     /** Takes the message at an index. If there is none, the listener, if any, is added. */

@@ -86,7 +86,10 @@ public final class Ending extends Gate {
 
     @Override
     protected Object enter(Waiter waiter, Object item) {
-        if (waiter != null && !isOpen() && (waiter.strand() != null ? waiter.strand() : Strands.task()) == target) {
+        if (isOpen()) {
+            return DONE;
+        }
+        if (waiter != null && (waiter.strand() != null ? waiter.strand() : Strands.task()) == target) {
             throw new IllegalStateException(target + " cannot wait for its own end");
         }
         return super.enter(waiter, item);

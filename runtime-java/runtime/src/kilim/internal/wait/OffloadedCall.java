@@ -7,7 +7,6 @@ import java.util.concurrent.Executor;
 import kilim.Pausable;
 import kilim.internal.reflect.Failures;
 import kilim.internal.sched.Locals;
-import kilim.internal.sched.Seat;
 
 /**
  * One call of {@code Task.callBlocking}, which runs on another thread while its strand waits. The strand never goes on
@@ -61,7 +60,7 @@ public final class OffloadedCall<T> extends Wait implements Runnable, Locals.Bod
             return;
         }
         try {
-            Locals.run(Seat.own(), context, this, started);
+            Locals.run(context, this, started);
         } catch (Throwable thrown) {
             failure = failure != null ? failure : thrown;
         }

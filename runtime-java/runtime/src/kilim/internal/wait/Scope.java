@@ -12,9 +12,9 @@ public abstract class Scope extends Gate {
     private final Deadline shield;
     private volatile Scope outer;
     /** A failure that is to end the owner's current or next wait, or null. */
-    private Throwable owed;
+    private volatile Throwable owed;
     /** Whether the owner is in a method that will throw the failure itself. */
-    private boolean isAttended;
+    private volatile boolean isAttended;
     private boolean isThrown;
 
     /** Creates a scope of the calling strand. */
@@ -74,9 +74,9 @@ public abstract class Scope extends Gate {
 
     /** The owner enters or leaves a method that waits for the children and then throws the failure itself. */
     public final void attend(boolean attends) {
-        synchronized (owner.extras) {
-            isAttended = attends;
-            if (owed != null) {
+        isAttended = attends;
+        if (owed != null) { // both are volatile, so this sees the failure or the failure sees this
+            synchronized (owner.extras) {
                 review(owner);
             }
         }

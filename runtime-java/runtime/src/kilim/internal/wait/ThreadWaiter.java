@@ -100,8 +100,9 @@ class ThreadWaiter extends Waiter {
         while (!isServed() && spun < limit) {
             spun = Spinning.step(start);
         }
-        if (spun > 0) {
-            failures[0] = Spinning.count(failures[0], isServed(), spun);
+        int count = spun > 0 ? Spinning.count(failures[0], isServed(), spun) : failures[0];
+        if (failures[0] != count) { // another thread's count may share the cache line
+            failures[0] = count;
         }
         return spun;
     }

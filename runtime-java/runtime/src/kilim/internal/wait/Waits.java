@@ -134,6 +134,25 @@ public final class Waits {
         }
     }
 
+    /**
+     * The first half of {@link #await}, for a task and a wait with no timeout that it calls directly, which the JIT
+     * then inlines. Returns the waiter to enter, or null if the caller must use {@code await} after all.
+     */
+    static Waiter beginInTask(Fiber fiber) {
+        if (Fibers.driverOf(fiber) != Fibers.TASK || Fibers.inTransit(fiber)) {
+            return null;
+        }
+        Strand strand = fiber.task;
+        begin(strand);
+        Cancellation.throwIfPending(strand);
+        return strand.ownWaiter();
+    }
+
+    /** The second half, once that waiter has been entered. */
+    static Object finishInTask(Wait wait, Fiber fiber) {
+        return untilOver(fiber.task, wait, true, FOREVER, fiber);
+    }
+
     static void begin(Strand strand) {
         StackRoom.require();
         dropBroken(strand);
@@ -147,7 +166,7 @@ public final class Waits {
         return strand;
     }
 
-    private static Object resume(Fiber fiber) {
+    static Object resume(Fiber fiber) {
         if (Fibers.driverOf(fiber) != Fibers.TASK) {
             return Polling.resume(fiber);
         }
