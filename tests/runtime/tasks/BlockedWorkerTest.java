@@ -97,100 +97,102 @@ public class BlockedWorkerTest extends TaskTestBase {
 
         Mailbox<String> mailbox = new Mailbox<>();
         Object monitor = new Object();
-        Runnable waitWithMonitor = () -> {
-            synchronized (monitor) {
-                Task.runBlocking(() -> mailbox.untilHasMessage());
-            }
-        };
-        assertOthersRun(waitWithMonitor::run, () -> mailbox.put("go"));
+        Runnable waitWithMonitor = () -> {synchronized (monitor){Task.runBlocking(() -> mailbox.untilHasMessage());
+    }
+};
+assertOthersRun(waitWithMonitor::run, () -> mailbox.put("go"));
 
-        List<Pipe> pipes = new ArrayList<>();
-        for (int i = 0; i < 6; i++) {
-            pipes.add(Pipe.open());
-        }
-        AtomicInteger next = new AtomicInteger();
-        assertOthersRun(() -> {
+List<Pipe> pipes = new ArrayList<>();
+for (int i = 0; i < 6; i++) {
+    pipes.add(Pipe.open());
+}
+AtomicInteger next = new AtomicInteger();
+assertOthersRun(
+        ()
+                -> {
             try (Pipe.SourceChannel source = pipes.get(next.getAndIncrement()).source()) {
                 assertEquals(-1, source.read(ByteBuffer.allocate(1)));
             }
-        }, () -> {
+        },
+        () -> {
             for (Pipe pipe : pipes) {
                 pipe.sink().close();
             }
         });
 
-        assertOthersRun(() -> assertTrue(SlowToInitialise.READY), INITIALISED::countDown);
-        scheduler.idledown();
-        until(() -> threads.stream().filter(Thread::isAlive).count() <= 2);
-        assertEquals(0, logged.size());
-    }
+assertOthersRun(() -> assertTrue(SlowToInitialise.READY), INITIALISED::countDown);
+scheduler.idledown();
+until(() -> threads.stream().filter(Thread::isAlive).count() <= 2);
+assertEquals(0, logged.size());
+}
 
-    @Test
-    public void whatAnEvictedWorkerStartsOrWakesStillRuns() {
-        forkMany(8, () -> {
-            for (int round = 0; round < 5; round++) {
-                Mailbox<String> answer = new Mailbox<>();
-                fork(() -> answer.put("a"));
-                Thread.sleep(round * 5);
-                assertEquals("a", answer.getb());
-            }
-        }).forEach(TaskTestBase::result);
-    }
-
-    @Test
-    public void oneWorkerStaysAloneAndLogsTheStallOnce() {
-        scheduler = managed(Scheduler.make(1));
-        for (int round = 0; round < 2; round++) {
-            CountDownLatch release = blockWorker();
-            Task<?> queued = fork(() -> {});
-            until(() -> !logged.isEmpty());
-            Task.runBlocking(() -> Task.sleep(200));
-            assertFalse(queued.isDone());
-            release.countDown();
-            result(queued);
-        }
-        assertEquals(1, logged.size());
-        assertContains(logged.get(0).toString().replace("app//", ""), "one worker, and a task blocks at tasks.TaskTestBase.lambda$blockWorker");
-    }
-
-    @Test
-    public void callsThatFanOutQueuePastTheLimit() {
-        System.setProperty(SPARES, "8");
-        System.setProperty(STALL, "40");
-        countThreads(2);
-        CompletableFuture<String> slow = new CompletableFuture<>();
-        Pausable.Fork leaf = () -> Task.await(slow);
-        Pausable.Fork byMessage = () -> {
+@Test
+public void whatAnEvictedWorkerStartsOrWakesStillRuns() {
+    forkMany(8, () -> {
+        for (int round = 0; round < 5; round++) {
             Mailbox<String> answer = new Mailbox<>();
             fork(() -> answer.put("a"));
-            answer.get();
-        };
-        List<Task<?>> tasks = forkMany(100, proxied(() -> fanOut(leaf)));
-        Task.runBlocking(() -> Task.sleep(300));
-        slow.complete("late");
-        tasks.addAll(forkMany(100, proxied(() -> fanOut(proxied(() -> fanOut(leaf))))));
-        tasks.forEach(TaskTestBase::result);
-        assertTrue(threads.size() + " threads", threads.size() < 30);
+            Thread.sleep(round * 5);
+            assertEquals("a", answer.getb());
+        }
+    }).forEach(TaskTestBase::result);
+}
 
-        System.clearProperty(STALL);
-        countThreads(2);
-        forkMany(100, proxied(byMessage)).forEach(TaskTestBase::result);
+@Test
+public void oneWorkerStaysAloneAndLogsTheStallOnce() {
+    scheduler = managed(Scheduler.make(1));
+    for (int round = 0; round < 2; round++) {
+        CountDownLatch release = blockWorker();
+        Task<?> queued = fork(() -> {});
+        until(() -> !logged.isEmpty());
+        Task.runBlocking(() -> Task.sleep(200));
+        assertFalse(queued.isDone());
+        release.countDown();
+        result(queued);
     }
+    assertEquals(1, logged.size());
+    assertContains(logged.get(0).toString().replace("app//", ""),
+            "one worker, and a task blocks at tasks.TaskTestBase.lambda$blockWorker");
+}
 
-    @Test
-    public void eachPlaceThatHoldsManyThreadsIsLoggedOnce() {
-        CompletableFuture<String> go = new CompletableFuture<>();
-        List<Task<?>> tasks = forkMany(90, proxied(() -> Task.await(go)));
-        tasks.addAll(forkMany(60, () -> Task.runBlocking(() -> Task.await(go))));
-        tasks.addAll(forkMany(4, () -> go.get()));
-        until(() -> logged.size() == 3);
-        go.complete("go");
-        tasks.forEach(TaskTestBase::result);
-        assertEquals(3, logged.size());
-        String all = logged.toString().replace("app//", "");
-        assertContains(all, "more than 100 threads are held, and a task pauses beneath tasks.BlockedWorkerTest.lambda$pro");
-        assertContains(all, "Weave that class");
-        assertContains(all, "Task.runBlocking, beneath tasks.BlockedWorkerTest.lambda$eachPlace");
-        assertContains(all, "Task.callBlocking");
-    }
+@Test
+public void callsThatFanOutQueuePastTheLimit() {
+    System.setProperty(SPARES, "8");
+    System.setProperty(STALL, "40");
+    countThreads(2);
+    CompletableFuture<String> slow = new CompletableFuture<>();
+    Pausable.Fork leaf = () -> Task.await(slow);
+    Pausable.Fork byMessage = () -> {
+        Mailbox<String> answer = new Mailbox<>();
+        fork(() -> answer.put("a"));
+        answer.get();
+    };
+    List<Task<?>> tasks = forkMany(100, proxied(() -> fanOut(leaf)));
+    Task.runBlocking(() -> Task.sleep(300));
+    slow.complete("late");
+    tasks.addAll(forkMany(100, proxied(() -> fanOut(proxied(() -> fanOut(leaf))))));
+    tasks.forEach(TaskTestBase::result);
+    assertTrue(threads.size() + " threads", threads.size() < 30);
+
+    System.clearProperty(STALL);
+    countThreads(2);
+    forkMany(100, proxied(byMessage)).forEach(TaskTestBase::result);
+}
+
+@Test
+public void eachPlaceThatHoldsManyThreadsIsLoggedOnce() {
+    CompletableFuture<String> go = new CompletableFuture<>();
+    List<Task<?>> tasks = forkMany(90, proxied(() -> Task.await(go)));
+    tasks.addAll(forkMany(60, () -> Task.runBlocking(() -> Task.await(go))));
+    tasks.addAll(forkMany(4, () -> go.get()));
+    until(() -> logged.size() == 3);
+    go.complete("go");
+    tasks.forEach(TaskTestBase::result);
+    assertEquals(3, logged.size());
+    String all = logged.toString().replace("app//", "");
+    assertContains(all, "more than 100 threads are held, and a task pauses beneath tasks.BlockedWorkerTest.lambda$pro");
+    assertContains(all, "Weave that class");
+    assertContains(all, "Task.runBlocking, beneath tasks.BlockedWorkerTest.lambda$eachPlace");
+    assertContains(all, "Task.callBlocking");
+}
 }

@@ -35,10 +35,18 @@ public class FailureRoutingTest extends TaskTestBase {
 
     @Test
     public void aChildsFailureEndsAnyWaitOfItsOwner() {
-        List<Pausable.Fork> waits = Arrays.asList(mailbox::get, () -> Task.sleep(HOUR), () -> Task.pause(task -> true),
-                () -> Task.await(new CompletableFuture<>()), () -> Task.runBlocking(() -> Task.await(new CompletableFuture<>())),
-                () -> Task.withTimeout(HOUR, () -> mailbox.get()), () -> TaskScope.firstSuccess(() -> mailbox.get()),
-                () -> Task.callBlocking(() -> {
+        List<Pausable.Fork> waits = Arrays.asList(mailbox::get,
+                ()
+                        -> Task.sleep(HOUR),
+                ()
+                        -> Task.pause(task -> true),
+                ()
+                        -> Task.await(new CompletableFuture<>()),
+                ()
+                        -> Task.runBlocking(() -> Task.await(new CompletableFuture<>())),
+                ()
+                        -> Task.withTimeout(HOUR, () -> mailbox.get()),
+                () -> TaskScope.firstSuccess(() -> mailbox.get()), () -> Task.callBlocking(() -> {
                     new CountDownLatch(1).await();
                     return null;
                 }));

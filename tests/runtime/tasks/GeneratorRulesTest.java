@@ -133,11 +133,11 @@ public class GeneratorRulesTest extends TaskTestBase {
         scheduler = managed(Scheduler.make(1));
         AtomicBoolean ready = new AtomicBoolean();
         Task<Boolean> consumer = spawn(() -> new Script(self -> {
-                                                 while (!ready.get()) {
-                                                     Fiber.yield();
-                                                 }
-                                                 self.yield(1);
-                                             }).hasNext());
+            while (!ready.get()) {
+                Fiber.yield();
+            }
+            self.yield(1);
+        }).hasNext());
         inTask(() -> ready.set(true));
         assertTrue(result(consumer));
     }

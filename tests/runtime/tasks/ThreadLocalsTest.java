@@ -86,8 +86,8 @@ public class ThreadLocalsTest extends TaskTestBase {
 
     @Test
     public void theyStartEmptyAndFollowTheirTaskOnEveryScheduler() throws Pausable, Exception {
-        for (Scheduler each : Arrays.asList(Scheduler.make(1), new ForkJoinScheduler(3),
-                     new SchedulerContractTest.ExecutorScheduler(60))) {
+        for (Scheduler each : Arrays.asList(
+                     Scheduler.make(1), new ForkJoinScheduler(3), new SchedulerContractTest.ExecutorScheduler(60))) {
             scheduler = managed(each);
             inCrowd();
         }
@@ -123,10 +123,11 @@ public class ThreadLocalsTest extends TaskTestBase {
         for (Executor executor : Arrays.asList(pool, synchronous, Runnable::run)) {
             inTask(() -> {
                 assertNull(Task.callBlocking(executor, this::get));
-                assertThrows(IllegalStateException.class, () -> Task.runBlocking(() -> Task.callBlocking(executor, () -> {
-                    set("by a call");
-                    throw new IllegalStateException();
-                })));
+                assertThrows(
+                        IllegalStateException.class, () -> Task.runBlocking(() -> Task.callBlocking(executor, () -> {
+                            set("by a call");
+                            throw new IllegalStateException();
+                        })));
                 assertEquals("by a call", get());
                 Task.callBlocking(executor, () -> {
                     plain.remove();

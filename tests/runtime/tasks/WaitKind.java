@@ -112,7 +112,8 @@ enum WaitKind {
             return new Pair(() -> assertEquals("a", Task.await(future)), () -> future.complete("a"));
         case BLOCKING_CALL:
             CountDownLatch latch = new CountDownLatch(1);
-            return new Pair(() -> assertTrue(Task.callBlocking(() -> latch.await(1, TimeUnit.HOURS))), latch::countDown);
+            return new Pair(
+                    () -> assertTrue(Task.callBlocking(() -> latch.await(1, TimeUnit.HOURS))), latch::countDown);
         case SOCKET:
             return socket(nio);
         case OWN_WAIT:
@@ -139,50 +140,59 @@ enum WaitKind {
     private static Pair socket(NioSelectorScheduler nio) throws Exception {
         Pipe pipe = Pipe.open();
         EndPoint in = new EndPoint(nio, pipe.source());
-        return new Pair(() -> {
-            try {
-                assertEquals(3, in.read(ByteBuffer.allocate(8)));
-            } finally {
-                in.close();
-            }
-        }, () -> {
-            try (Pipe.SinkChannel sink = pipe.sink()) {
-                assertTrue(!pipe.source().isOpen() || sink.write(ByteBuffer.allocate(3)) == 3);
-            }
-        });
+        return new Pair(
+                ()
+                        -> {
+                    try {
+                        assertEquals(3, in.read(ByteBuffer.allocate(8)));
+                    } finally {
+                        in.close();
+                    }
+                },
+                () -> {
+                    try (Pipe.SinkChannel sink = pipe.sink()) {
+                        assertTrue(!pipe.source().isOpen() || sink.write(ByteBuffer.allocate(3)) == 3);
+                    }
+                });
     }
 
     private Pair ownWait(AtomicBoolean open) {
         AtomicReference<Task<?>> waiter = new AtomicReference<>();
-        return new Pair(() -> {
-            waiter.set(Task.getCurrentTask());
-            while (!open.get()) {
-                if (this == OWN_WAIT) {
-                    Task.pause(task -> !open.get());
-                } else {
-                    assertTrue(Task.pause(task -> !open.get(), TimeUnit.HOURS.toNanos(1)));
-                }
-            }
-        }, () -> {
-            open.set(true);
-            waiter.get().resume();
-        });
+        return new Pair(
+                ()
+                        -> {
+                    waiter.set(Task.getCurrentTask());
+                    while (!open.get()) {
+                        if (this == OWN_WAIT) {
+                            Task.pause(task -> !open.get());
+                        } else {
+                            assertTrue(Task.pause(task -> !open.get(), TimeUnit.HOURS.toNanos(1)));
+                        }
+                    }
+                },
+                () -> {
+                    open.set(true);
+                    waiter.get().resume();
+                });
     }
 
     private static Pair condition(Lock lock, AtomicBoolean open) {
         Condition opened = lock.newCondition();
-        return new Pair(() -> {
-            lock.lock();
-            while (!open.get()) {
-                opened.await();
-            }
-            lock.unlock();
-        }, () -> {
-            lock.lock();
-            open.set(true);
-            opened.signal();
-            lock.unlock();
-        });
+        return new Pair(
+                ()
+                        -> {
+                    lock.lock();
+                    while (!open.get()) {
+                        opened.await();
+                    }
+                    lock.unlock();
+                },
+                () -> {
+                    lock.lock();
+                    open.set(true);
+                    opened.signal();
+                    lock.unlock();
+                });
     }
 
     private Pair lock(Scheduler scheduler) throws Pausable {

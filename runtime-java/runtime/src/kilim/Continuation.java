@@ -177,7 +177,8 @@ public abstract class Continuation implements Fiber.Worker {
      * loops, and where the frames refer to this object they refer to the copy. Other objects are shared.
      *
      * @throws CloneNotSupportedException if it is not {@code Cloneable}, is running, is paused within {@link
-     *         Task#withTimeout} or {@link Task#uncancellable}, or holds an iterator of its own whose position cannot be copied
+     *         Task#withTimeout} or {@link Task#uncancellable}, or holds an iterator of its own whose position cannot be
+     * copied
      */
     @Override
     protected Object clone() throws CloneNotSupportedException {
@@ -185,7 +186,8 @@ public abstract class Continuation implements Fiber.Worker {
             throw new CloneNotSupportedException("cannot clone " + getClass().getName() + " while it is running");
         }
         if (ownFiber != null && Fibers.bindingOf(ownFiber) != null) {
-            throw new CloneNotSupportedException("cannot clone " + getClass().getName() + " within Task.withTimeout or Task.uncancellable");
+            throw new CloneNotSupportedException(
+                    "cannot clone " + getClass().getName() + " within Task.withTimeout or Task.uncancellable");
         }
         Continuation copy = (Continuation) super.clone();
         if (ownFiber != null) {

@@ -21,7 +21,8 @@ public abstract class PooledScheduler extends Scheduler implements ThreadFactory
     PooledScheduler(int numThreads, int queueSize) {
         timers = new TimerService(this);
         int size = numThreads > 0 ? numThreads : Math.max(1, defaultNumberThreads);
-        pool = new WorkerPool(new PoolOwner(), size, size == 1 && (numThreads > 0 || isDefaultNumberChosen()), queueSize);
+        pool = new WorkerPool(
+                new PoolOwner(), size, size == 1 && (numThreads > 0 || isDefaultNumberChosen()), queueSize);
     }
 
     @Override

@@ -275,7 +275,9 @@ public abstract class Task<T> extends Strand implements Runnable, EventSubscribe
 
     // Pausing
 
-    /** Returns the calling task, or a stand-in for the thread. In a continuation it is a {@link Continuation.FakeTask}. */
+    /**
+     * Returns the calling task, or a stand-in for the thread. In a continuation it is a {@link Continuation.FakeTask}.
+     */
     public static Task getCurrentTask() throws Pausable {
         return getCurrentTask(Strands.guardedFiber());
     }
@@ -283,7 +285,7 @@ public abstract class Task<T> extends Strand implements Runnable, EventSubscribe
     /** The woven form of {@link #getCurrentTask()}. */
     public static Task getCurrentTask(Fiber fiber) throws Pausable {
         return Fibers.driverOf(fiber) == Fibers.CONTINUATION ? Continuation.FakeTask.INSTANCE
-                : Fibers.driverOf(fiber) == Fibers.BY_HAND   ? fiber.task
+        : Fibers.driverOf(fiber) == Fibers.BY_HAND           ? fiber.task
                                                              : (Task) Strands.expose(fiber);
     }
 
@@ -340,7 +342,9 @@ public abstract class Task<T> extends Strand implements Runnable, EventSubscribe
         return Futures.await(stage, false);
     }
 
-    /** As {@link #await}, but if the wait is cancelled, by a request, a deadline or a child's failure, so is the stage. */
+    /**
+     * As {@link #await}, but if the wait is cancelled, by a request, a deadline or a child's failure, so is the stage.
+     */
     public static <V> V awaitOrCancel(CompletionStage<V> stage) throws Pausable {
         return Futures.await(stage, true);
     }

@@ -32,8 +32,8 @@ import kilim.timerservice.TimerService;
  */
 final class TaskRunner implements Host, Locals.Body<Task<?>> {
     private static final TaskRunner INSTANCE = new TaskRunner();
-    private static final Hooks WAKING = new Hooks(
-            Task.class, new Object[] {"resume"}, new Object[] {"onEvent", EventPublisher.class, Event.class});
+    private static final Hooks WAKING =
+            new Hooks(Task.class, new Object[] {"resume"}, new Object[] {"onEvent", EventPublisher.class, Event.class});
 
     /** The timers of stand-ins, or null until they need one. */
     private TimerService unscheduled;

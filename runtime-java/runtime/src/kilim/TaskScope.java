@@ -103,7 +103,8 @@ public final class TaskScope implements AutoCloseable {
 
     /**
      * Runs each body in a task of its own, and returns the result of the first to succeed. The others are cancelled,
-     * and have ended when it returns. Any other result that is {@code AutoCloseable} is closed. If all fail, it throws the first failure, with the others suppressed.
+     * and have ended when it returns. Any other result that is {@code AutoCloseable} is closed. If all fail, it throws
+     * the first failure, with the others suppressed.
      */
     @SafeVarargs
     @SuppressWarnings("varargs")

@@ -86,7 +86,8 @@ public final class WeftProtocol2 {
     }
 
     /** Stands for {@link Condition#await(long, TimeUnit)} in a twin. */
-    public static boolean await(Condition condition, long time, TimeUnit unit, Fiber fiber) throws InterruptedException {
+    public static boolean await(Condition condition, long time, TimeUnit unit, Fiber fiber)
+            throws InterruptedException {
         return WeftProtocol3.await(condition, time, unit);
     }
 

@@ -269,7 +269,8 @@ final class Turns {
     }
 
     private synchronized boolean awaitOutsiders() {
-        return await(() -> !ready.isEmpty() || lockWaiters.stream().anyMatch(waiter -> waiter.unblocked), patienceNanos);
+        return await(
+                () -> !ready.isEmpty() || lockWaiters.stream().anyMatch(waiter -> waiter.unblocked), patienceNanos);
     }
 
     private synchronized void awaitCalls() {
@@ -281,7 +282,10 @@ final class Turns {
         }
     }
 
-    /** A lock does not say when it has woken a thread. So wake each, and see it go on or park again. Counts those that have gone on. */
+    /**
+     * A lock does not say when it has woken a thread. So wake each, and see it go on or park again. Counts those that
+     * have gone on.
+     */
     private int awaitLockWaiters() {
         int unblocked = 0;
         for (Held waiter : lockWaiters()) {

@@ -41,7 +41,8 @@ final class TwinHandler<T> implements MockHandler<T> {
         }
         Object[] arguments = Arrays.copyOf(call.getRawArguments(), plain.getParameterCount());
         return mockito.handle(DefaultInvocationFactory.createInvocation(call.getMock(), plain, arguments,
-                new RealCall(call, arguments, isTwin != Receivers.isPausable(plain)), getMockSettings(), call.getLocation()));
+                new RealCall(call, arguments, isTwin != Receivers.isPausable(plain)), getMockSettings(),
+                call.getLocation()));
     }
 
     @Override

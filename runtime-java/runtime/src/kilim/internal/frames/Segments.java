@@ -136,8 +136,9 @@ public final class Segments {
             binding.resume();
         }
         beginInnermost(fiber);
-        return count == 0 ? runWorker(fiber, worker) || goOn(fiber, worker)
-                          : runInnermost(fiber, worker) ? drive(fiber, worker) : goOn(fiber, worker);
+        return count == 0             ? runWorker(fiber, worker) || goOn(fiber, worker)
+        : runInnermost(fiber, worker) ? drive(fiber, worker)
+                                      : goOn(fiber, worker);
     }
 
     /** As {@link Fibers#drive}, for a fiber that has just saved its frames, to pause or to enter a segment. */

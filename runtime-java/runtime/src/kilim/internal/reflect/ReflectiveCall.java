@@ -48,7 +48,8 @@ public final class ReflectiveCall {
     @SuppressWarnings("deprecation") // isAccessible() has no replacement in Java 8
     private static Method otherForm(Method method) {
         int count = method.getParameterCount();
-        Class<?>[] parameters = Arrays.copyOf(method.getParameterTypes(), Receivers.isTwin(method) ? count - 1 : count + 1);
+        Class<?>[] parameters =
+                Arrays.copyOf(method.getParameterTypes(), Receivers.isTwin(method) ? count - 1 : count + 1);
         if (parameters.length > count) {
             parameters[count] = Fiber.class;
         }

@@ -4,9 +4,10 @@ package kilim.internal.sched;
  * Counts the threads that jobs hold while they wait, and keeps the jobs that must not hold one more. The pool's monitor
  * guards it.
  *
- * <p>At the limit, the pool must still run whatever the held jobs are waiting for. That is nearly always the holder of a
- * lock, or a job of another <em>rank</em>: one that they started, or one that had begun before they did. So the holder of
- * a lock always runs, and past the limit each rank may hold a few threads. The rank that holds fewest goes first.
+ * <p>At the limit, the pool must still run whatever the held jobs are waiting for. That is nearly always the holder of
+ * a lock, or a job of another <em>rank</em>: one that they started, or one that had begun before they did. So the
+ * holder of a lock always runs, and past the limit each rank may hold a few threads. The rank that holds fewest goes
+ * first.
  */
 public final class Backlog {
     private static final int GENERATIONS = 8;

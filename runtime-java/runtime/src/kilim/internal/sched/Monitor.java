@@ -3,9 +3,10 @@ package kilim.internal.sched;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * Watches a pool's workers from a thread of its own, for as long as any is in a job. If jobs are waiting, it has the pool
- * evict a worker that has stayed in one slice without using its processor. A thread's state is not enough, since a read
- * from a socket and a wait for a class's initialiser both show as runnable. Only its thread touches it, unless noted.
+ * Watches a pool's workers from a thread of its own, for as long as any is in a job. If jobs are waiting, it has the
+ * pool evict a worker that has stayed in one slice without using its processor. A thread's state is not enough, since a
+ * read from a socket and a wait for a class's initialiser both show as runnable. Only its thread touches it, unless
+ * noted.
  */
 final class Monitor implements Runnable {
     private static final long TICK_NANOS = 4_000_000;

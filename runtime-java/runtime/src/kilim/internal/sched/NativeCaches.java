@@ -8,8 +8,8 @@ import java.util.Arrays;
  * JDKs free them only when a thread ends. Up to JDK 24 they lie among the thread locals, and are known by their
  * values' classes. Only that thread touches this.
  *
- * <p>A job with no thread locals runs on a <em>blank</em> map that has nothing but these. Any other has them put into its
- * map for each slice.
+ * <p>A job with no thread locals runs on a <em>blank</em> map that has nothing but these. Any other has them put into
+ * its map for each slice.
  */
 final class NativeCaches {
     /** Serves a job that runs inside another, whose buffers it must leave alone. It keeps nothing. */

@@ -13,8 +13,8 @@ public final class Recovery {
     private Recovery() {}
 
     /**
-     * Initialises classes that waking or ending a task uses. That needs heap, stack and perhaps a file descriptor, and a class
-     * whose initialisation has failed stays unusable.
+     * Initialises classes that waking or ending a task uses. That needs heap, stack and perhaps a file descriptor, and
+     * a class whose initialisation has failed stays unusable.
      */
     public static void loadClasses(Class<?>... types) {
         for (Class<?> type : types) {

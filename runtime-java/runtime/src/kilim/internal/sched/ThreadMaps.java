@@ -170,9 +170,10 @@ final class ThreadMaps {
             Method method = face.getMethods()[0];
             MethodType type = MethodType.methodType(method.getReturnType(), method.getParameterTypes());
             MethodHandles.Lookup lookup = MethodHandles.lookup();
-            Method metafactory = Class.forName("java.lang.invoke.LambdaMetafactory")
-                                         .getMethod("metafactory", MethodHandles.Lookup.class, String.class,
-                                                 MethodType.class, MethodType.class, MethodHandle.class, MethodType.class);
+            Method metafactory =
+                    Class.forName("java.lang.invoke.LambdaMetafactory")
+                            .getMethod("metafactory", MethodHandles.Lookup.class, String.class, MethodType.class,
+                                    MethodType.class, MethodHandle.class, MethodType.class);
             CallSite site = (CallSite) metafactory.invoke(null, lookup, method.getName(),
                     MethodType.methodType(face, unsafe.getClass()), type,
                     lookup.findVirtual(unsafe.getClass(), method.getName(), type), type);

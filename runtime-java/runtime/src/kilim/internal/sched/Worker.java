@@ -58,7 +58,9 @@ public final class Worker implements Runnable {
     volatile boolean extra;
     /** Since when it has been blocked with a pinned job waiting, or 0. */
     long pinnedWaitSince;
-    /** Its thread is kept for the jobs that are pinned to it, since any other might hold it. Its own thread writes it. */
+    /**
+     * Its thread is kept for the jobs that are pinned to it, since any other might hold it. Its own thread writes it.
+     */
     boolean reserved;
     /** What the {@link Backlog} counts it under while it is blocked. */
     int heldRank;
@@ -67,7 +69,10 @@ public final class Worker implements Runnable {
     boolean gaveUp;
     /** The processor that it had when it was evicted, which the pool has replaced; or null. */
     volatile Processor orphan;
-    /** Whether it is blocked or evicted, and whether the {@link Census} has looked at it since. It reads them without order. */
+    /**
+     * Whether it is blocked or evicted, and whether the {@link Census} has looked at it since. It reads them without
+     * order.
+     */
     boolean isHeld;
     boolean isCounted;
 

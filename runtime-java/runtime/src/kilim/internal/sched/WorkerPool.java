@@ -23,13 +23,14 @@ import kilim.Scheduler;
  * while any slot is in use or any other processor is getting through slices.
  *
  * <p>There is a home worker for each processor. <em>Spare</em> workers are made while others are blocked, or are kept
- * for pinned jobs. The {@link Backlog} limits how many can be blocked. If no thread can be had, jobs stay queued for the threads that there are, and the blocked ones keep trying.
+ * for pinned jobs. The {@link Backlog} limits how many can be blocked. If no thread can be had, jobs stay queued for
+ * the threads that there are, and the blocked ones keep trying.
  *
  * <p>The {@link Monitor} <em>evicts</em> a worker that is blocked without having said so. That worker may be adding a
  * job to its processor at any moment, so it keeps it as an <em>orphan</em>, and the pool gets a new one.
  *
- * <p>The pool's own monitor guards the lists and all writes to the volatile fields. Queueing a job reads those without it.
- * Nothing but making a thread or a processor allocates, so a full heap cannot leave a change half made.
+ * <p>The pool's own monitor guards the lists and all writes to the volatile fields. Queueing a job reads those without
+ * it. Nothing but making a thread or a processor allocates, so a full heap cannot leave a change half made.
  */
 public final class WorkerPool {
     private static final long STALL_CHECK_NANOS = 500_000_000;
@@ -276,7 +277,8 @@ public final class WorkerPool {
         }
         if (worker.pinned.mayHaveJobs()) {
             wake(worker);
-        } else if (watcher == null && !worker.reserved && hasFreeProcessor && free.size() < size() && othersAreBusy(processor)) {
+        } else if (watcher == null && !worker.reserved && hasFreeProcessor && free.size() < size()
+                   && othersAreBusy(processor)) {
             watcher = worker;
         }
         spreadWork();
@@ -381,8 +383,9 @@ public final class WorkerPool {
     }
 
     long stallCheckNanos() {
-        return threads.refusal() != null ? WorkerThreads.RETRY_NANOS
-                                         : Math.max(WorkerThreads.RETRY_NANOS, Math.min(stallNanos / 4, STALL_CHECK_NANOS));
+        return threads.refusal() != null
+                ? WorkerThreads.RETRY_NANOS
+                : Math.max(WorkerThreads.RETRY_NANOS, Math.min(stallNanos / 4, STALL_CHECK_NANOS));
     }
 
     /** Tries again to find a thread for the queued jobs, and says if some have waited too long for a blocked one. */

@@ -45,7 +45,7 @@ public final class Channel extends WaitQueue {
     private Listeners[] listeners;
 
     /** Creates an empty channel, on which one consumer, one producer, or any number of each may wait. */
-    public<M extends EventPublisher & PauseReason> Channel(
+    public <M extends EventPublisher & PauseReason> Channel(
             M mailbox, int initialSize, int maxSize, boolean oneConsumer, boolean oneProducer) {
         this.mailbox = mailbox;
         reason = mailbox;
@@ -161,8 +161,9 @@ public final class Channel extends WaitQueue {
         while (waiter != null && waiter.strand() != strand) {
             waiter = waiter.next;
         }
-        boolean listens = listeners != null
-                          && (Listeners.has(listeners[CONSUMERS], strand) || Listeners.has(listeners[PRODUCERS], strand));
+        boolean listens =
+                listeners != null
+                && (Listeners.has(listeners[CONSUMERS], strand) || Listeners.has(listeners[PRODUCERS], strand));
         unlatch();
         return waiter != null || listens;
     }

@@ -8,11 +8,12 @@ import kilim.internal.sched.Locals;
 import kilim.internal.sched.Recovery;
 
 /**
- * What follows a task or a blocking call: its {@link Locals}, its {@code TaskLocal}s, and the values that it inherits by
+ * What follows a task or a blocking call: its {@link Locals}, its {@code TaskLocal}s, and the values that it inherits
+ * by
  * {@code Scheduler.addContext}. Only the thread that runs the task or the call touches it.
  *
- * <p>Inherited values are installed once, as the thread locals keep them. Where those are shared, they are installed for
- * each slice.
+ * <p>Inherited values are installed once, as the thread locals keep them. Where those are shared, they are installed
+ * for each slice.
  */
 public final class Context extends Locals {
     private static final Object[] NONE = {};
@@ -26,7 +27,9 @@ public final class Context extends Locals {
     /** Keys and values in turn. The array never changes, so children share it. */
     private Object[] taskLocals = NONE;
     private Carrier[] carriers = NO_CARRIERS;
-    /** One value for each carrier. Where thread locals are shared, the thread's own follow while these are installed. */
+    /**
+     * One value for each carrier. Where thread locals are shared, the thread's own follow while these are installed.
+     */
     private Object[] carried = NONE;
     private int installed;
 

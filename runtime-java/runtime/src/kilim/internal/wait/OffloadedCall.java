@@ -12,8 +12,8 @@ import kilim.internal.sched.Locals;
  * One call of {@code Task.callBlocking}, which runs on another thread while its strand waits. The strand never goes on
  * before the call has returned or is sure not to start. The monitor guards the fields until the call is over.
  *
- * <p>The call starts with the strand's thread locals, and the strand then takes on what it has changed. They are copied,
- * since the strand may still use its own, in the executor or in a hook.
+ * <p>The call starts with the strand's thread locals, and the strand then takes on what it has changed. They are
+ * copied, since the strand may still use its own, in the executor or in a hook.
  *
  * @param <T> the result's type
  */

@@ -146,7 +146,8 @@ public final class Phases {
         while (true) {
             int seen = strand.state;
             int phase = seen & PHASE;
-            boolean wakes = flags != 0 ? (phase == WAITING || phase == PAUSED) && isPending(seen | flags) : phase == WAITING && (seen & HOOKED) == 0;
+            boolean wakes = flags != 0 ? (phase == WAITING || phase == PAUSED) && isPending(seen | flags)
+                                       : phase == WAITING && (seen & HOOKED) == 0;
             int next = wakes ? seen & ~PHASE | QUEUED : phase == RUNNING ? seen | SIGNALLED : seen;
             if (STATE.compareAndSet(strand, seen, next | flags)) {
                 return wakes;

@@ -36,11 +36,11 @@ public final class Slices {
                 NoSuchFieldError.class, OutOfMemoryError.class, RejectedExecutionException.class, System.class,
                 Thread.class, Thread.State.class, Throwable.class, TimeUnit.class, Backlog.class, Bodies.class,
                 Cancellation.class, Channel.class, Context.class, Deadline.class, Ending.class, Extras.class,
-                Failures.class, Fiber.class, Fibers.class, Futures.class, HeldThread.class, Hold.class, Inspection.class,
-                JdkLocks.class, Listeners.class, Mutex.class, Phases.class, Pins.class,
-                Locals.class, Scope.class, Seat.class, Segments.class, Selection.class, Spinning.class, StackRoom.class, Strands.class,
-                TaskExit.class, Threads.class, Timeout.class, Trace.class, Waits.class, WeavingErrors.class,
-                Worker.class);
+                Failures.class, Fiber.class, Fibers.class, Futures.class, HeldThread.class, Hold.class,
+                Inspection.class, JdkLocks.class, Listeners.class, Mutex.class, Phases.class, Pins.class, Locals.class,
+                Scope.class, Seat.class, Segments.class, Selection.class, Spinning.class, StackRoom.class,
+                Strands.class, TaskExit.class, Threads.class, Timeout.class, Trace.class, Waits.class,
+                WeavingErrors.class, Worker.class);
     }
 
     /** Ends a slice of a strand that has paused. */

@@ -6,8 +6,9 @@ import kilim.PauseReason;
 import kilim.internal.sched.Job;
 
 /**
- * Whoever waits: a task, or the {@link StandIn} of a thread outside any. It owns the cancellation, the deadlines and the
- * locks. {@link Strands} says which one is calling, {@link Phases} changes its state, and {@link Waits} makes it wait.
+ * Whoever waits: a task, or the {@link StandIn} of a thread outside any. It owns the cancellation, the deadlines and
+ * the locks. {@link Strands} says which one is calling, {@link Phases} changes its state, and {@link Waits} makes it
+ * wait.
  *
  * <p>{@code Task} extends it, so that a task is one object. Users' subclasses inherit whatever is not private to this
  * package, so that is only what Kilim's {@code Task} has.

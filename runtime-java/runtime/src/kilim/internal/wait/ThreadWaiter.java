@@ -36,8 +36,8 @@ class ThreadWaiter extends Waiter {
         long start = nanos == Waits.FOREVER ? 0 : System.nanoTime();
         String stall = null;
         try {
-            for (long left = nanos; !wait.isOver(this) && left > 0 && stall == null
-                                    && !(interruptible && thread.isInterrupted());) {
+            for (long left = nanos;
+                    !wait.isOver(this) && left > 0 && stall == null && !(interruptible && thread.isInterrupted());) {
                 stall = blockOnce(wait, left, interruptible, mayGiveUp);
                 left = nanos == Waits.FOREVER ? nanos : nanos - (System.nanoTime() - start);
             }

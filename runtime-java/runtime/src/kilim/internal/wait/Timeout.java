@@ -3,7 +3,9 @@ package kilim.internal.wait;
 import java.util.concurrent.TimeUnit;
 import kilim.timerservice.Timer;
 
-/** A timer on the clock of a strand's scheduler. A strand has one for all its timed waits, and only it sets the timer. */
+/**
+ * A timer on the clock of a strand's scheduler. A strand has one for all its timed waits, and only it sets the timer.
+ */
 class Timeout extends Timer {
     /** A hooked strand is told through its waiter, which makes up for a failure in the hook. */
     Timeout(Strand strand) {

@@ -28,7 +28,9 @@ public abstract class Wait extends SpinLock implements PauseReason {
      */
     protected abstract Object enter(Waiter waiter, Object item);
 
-    /** Says whether the wait is over. It is asked before the first pause and after each, since any may be for nothing. */
+    /**
+     * Says whether the wait is over. It is asked before the first pause and after each, since any may be for nothing.
+     */
     protected boolean isOver(Waiter waiter) {
         return waiter.isServed();
     }

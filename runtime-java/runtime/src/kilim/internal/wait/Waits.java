@@ -13,9 +13,10 @@ import kilim.internal.reflect.Failures;
  * The one way to wait: register, wait and clean up, with the timeout, the deadline and the cancellation in it. Each way
  * in first makes sure of its {@link StackRoom}, so a {@link Wait} need not.
  *
- * <p>These twins save no frame, since what they need on resuming is in the strand. Each serves a strand that unwinds and
- * one that holds its thread alike: {@link #suspend} returns true for the first, which goes on when the twin is called
- * again, and false for the second once it has been woken. They run users' code only while the fiber is not in transit.
+ * <p>These twins save no frame, since what they need on resuming is in the strand. Each serves a strand that unwinds
+ * and one that holds its thread alike: {@link #suspend} returns true for the first, which goes on when the twin is
+ * called again, and false for the second once it has been woken. They run users' code only while the fiber is not in
+ * transit.
  */
 public final class Waits {
     /** The timeout of a wait that has none. */
@@ -122,8 +123,8 @@ public final class Waits {
     }
 
     /**
-     * An error while frames are saved or rewound skips the twin that would end a wait. This ends it at the strand's next
-     * wait or its end, and passes on what the strand was given meanwhile. It does the same for a deadline.
+     * An error while frames are saved or rewound skips the twin that would end a wait. This ends it at the strand's
+     * next wait or its end, and passes on what the strand was given meanwhile. It does the same for a deadline.
      */
     static void dropBroken(Strand strand) {
         if (strand.inWait) {
