@@ -215,6 +215,26 @@ public class HeldLocksTest extends TaskTestBase {
     }
 
     @Test
+    public void aPinnedTaskThatPollsLetsTheOthersRun() {
+        for (int round = 0; round < 20; round++) {
+            AtomicInteger steps = new AtomicInteger();
+            Task<?> pinned = fork(() -> {
+                Task.getCurrentTask().pinToThread();
+                for (steps.set(1); steps.get() < 100;) {
+                    Task.yield();
+                }
+            });
+            until(() -> steps.get() > 0);
+            inTask(() -> {
+                while (steps.incrementAndGet() < 100) {
+                    Task.yield();
+                }
+            });
+            result(pinned);
+        }
+    }
+
+    @Test
     public void aPinnedTaskGoesOnWhileAnotherHoldsAThread() {
         for (boolean bothPinned : new boolean[] {false, true}) {
             Lock lock = new kilim.ReentrantLock();

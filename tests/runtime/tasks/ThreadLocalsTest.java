@@ -141,6 +141,16 @@ public class ThreadLocalsTest extends TaskTestBase {
     }
 
     @Test
+    public void aThreadsBlockingCallHasItsLocalsButNotItsStandIn() throws Pausable {
+        set("thread");
+        Task<?> standIn = Task.getCurrentTask();
+        assertEquals("thread", Task.callBlocking(() -> Task.runBlocking(() -> {
+            Task.sleep(1);
+            return Task.getCurrentTask() == standIn ? "the same" : get();
+        })));
+    }
+
+    @Test
     public void aTaskHasItsStartersLoaderAndIdleThreadsKeepNothing() {
         List<WeakReference<Object>> used = new ArrayList<>();
         inThread(() -> {

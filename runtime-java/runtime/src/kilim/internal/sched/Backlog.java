@@ -23,6 +23,7 @@ public final class Backlog {
     /** Whether {@link #take} has a job. The same. */
     volatile boolean ready;
     int totalHeld;
+    long holds;
 
     private final int reserve = Math.max(1, limit / RESERVE_SHARE);
     private final Job[] first = new Job[URGENT + 1];
@@ -55,6 +56,7 @@ public final class Backlog {
         int rank = rankOf(job);
         held[rank]++;
         totalHeld++;
+        holds++;
         picks = 0;
         update();
         return rank;

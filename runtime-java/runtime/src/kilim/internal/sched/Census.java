@@ -17,6 +17,7 @@ final class Census {
     private final Set<String> reported = new HashSet<>();
     private long lookedAt = System.nanoTime() - FIRST_PAUSE_NANOS;
     private long pause = FIRST_PAUSE_NANOS;
+    private long holdsSeen;
     private int next;
 
     /** Says where a thread is held. Its trace is that thread's. */
@@ -41,11 +42,12 @@ final class Census {
 
     /** Returns whether there is more to look at. */
     boolean look() {
-        if (pool.heldThreads() <= TOO_MANY) {
+        long holds = pool.holdsIfOver(TOO_MANY);
+        if (holds == 0 || holds == holdsSeen) {
             return false;
         }
         if (System.nanoTime() - lookedAt < pause) {
-            return pause < LONGEST_PAUSE_NANOS;
+            return true;
         }
         Worker[] workers = pool.workers();
         int known = reported.size();
@@ -60,7 +62,8 @@ final class Census {
         }
         pause = reported.size() > known ? FIRST_PAUSE_NANOS : Math.min(2 * pause, LONGEST_PAUSE_NANOS);
         lookedAt = System.nanoTime();
-        return traces > 0;
+        holdsSeen = traces < TRACES_AT_ONCE ? holds : 0;
+        return true;
     }
 
     /** Logs where a worker is blocked, unless that place has been logged. */

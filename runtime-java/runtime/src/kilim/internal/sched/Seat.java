@@ -1,5 +1,6 @@
 package kilim.internal.sched;
 
+import java.lang.ref.WeakReference;
 import kilim.internal.reflect.WeakTable;
 
 /**
@@ -20,6 +21,8 @@ public final class Seat {
     final NativeCaches caches = new NativeCaches();
     /** How often in a row the thread's spinning has failed. */
     private final int[] spinFailures = new int[1];
+    /** The job that stands in for the thread while it runs none. Weak, as it may come to refer to the thread. */
+    private WeakReference<Job> standIn;
 
     private Seat() {}
 
@@ -27,6 +30,17 @@ public final class Seat {
     public static Job runningJob() {
         Seat seat = current();
         return seat == null ? null : seat.guest != null || seat.worker == null ? seat.guest : seat.worker.runningJob();
+    }
+
+    /** The calling thread's stand-in, or null. */
+    public static Job standIn() {
+        Seat seat = current();
+        return seat == null || seat.standIn == null ? null : seat.standIn.get();
+    }
+
+    /** Replaces it. */
+    public static void setStandIn(Job job) {
+        own().standIn = new WeakReference<>(job);
     }
 
     /** Sets the job that the calling thread runs for someone other than its pool, and returns the one before. */

@@ -297,7 +297,7 @@ public final class Worker implements Runnable {
     private void runAvailable() {
         boolean first = true;
         do {
-            Job job = findJob();
+            Job job = findJob(first);
             if (job == null) {
                 break;
             }
@@ -312,9 +312,9 @@ public final class Worker implements Runnable {
         } while (processor != null && orphan == null && !pool.isProcessorWanted());
     }
 
-    private Job findJob() {
+    private Job findJob(boolean isFirst) {
         if ((reserved || pins.get() > 0) && pool.updateReservation(this, pins.get() > 0)) {
-            return pinned.poll();
+            return isFirst || !pool.areJobsQueued() ? pinned.poll() : null; // the others need the processor in turn
         }
         if (pool.backlog.crowded) {
             return fromBacklog();

@@ -162,8 +162,7 @@ public final class WorkerPool {
 
     /** Whether no job is queued or running. One that is blocked until something wakes it does not count. */
     public synchronized boolean isIdle() {
-        return busyWithoutProcessor == 0 && free.size() == size() && backlog.isEmpty() && !hasQueuedJobs()
-                && !hasJobInSlot();
+        return busyWithoutProcessor == 0 && free.size() == size() && backlog.isEmpty() && !areJobsQueued();
     }
 
     /** Refuses new jobs, and lets each thread end as soon as it has nothing to do. */
@@ -276,6 +275,9 @@ public final class WorkerPool {
             searchers.decrementAndGet();
         }
         if (worker.pinned.mayHaveJobs()) {
+            if (worker.reserved && areJobsQueued()) {
+                wakeSearcher();
+            }
             wake(worker);
         } else if (watcher == null && !worker.reserved && hasFreeProcessor && free.size() < size()
                    && othersAreBusy(processor)) {
@@ -406,7 +408,7 @@ public final class WorkerPool {
             return "other tasks cannot run, as " + backlog.limit
                     + " threads (kilim.Scheduler.maxSpareThreads) are held and none has been let go of";
         }
-        if (threads.refusal() == null || free.size() < size() || !hasQueuedJobs() && !hasJobInSlot()) {
+        if (threads.refusal() == null || free.size() < size() || !areJobsQueued()) {
             return null;
         }
         stalledSince = stalledSince == 0 ? now : stalledSince;
@@ -445,8 +447,9 @@ public final class WorkerPool {
         return free.size() == size();
     }
 
-    synchronized int heldThreads() {
-        return backlog.totalHeld;
+    /** How often a job has begun to hold a thread, if more than so many are held now; or else 0. */
+    synchronized long holdsIfOver(int threads) {
+        return backlog.totalHeld > threads ? backlog.holds : 0;
     }
 
     boolean hasEvicted() {
@@ -454,7 +457,11 @@ public final class WorkerPool {
     }
 
     boolean areJobsWaiting() {
-        return !hasFreeProcessor && (processorWanted || hasQueuedJobs() || hasJobInSlot());
+        return !hasFreeProcessor && (processorWanted || areJobsQueued());
+    }
+
+    boolean areJobsQueued() {
+        return hasQueuedJobs() || hasJobInSlot();
     }
 
     /** Gives a new processor the place of a blocked worker's, unless that has moved on. */

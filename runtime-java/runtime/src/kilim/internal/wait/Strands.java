@@ -1,6 +1,5 @@
 package kilim.internal.wait;
 
-import java.lang.ref.WeakReference;
 import kilim.Continuation;
 import kilim.Fiber;
 import kilim.Generator;
@@ -24,9 +23,6 @@ import kilim.internal.sched.Seat;
  * </pre>
  */
 public final class Strands {
-    /** Weak, and of a JDK class, so that a thread keeps neither the stand-in nor this class's loader alive. */
-    private static final ThreadLocal<WeakReference<StandIn>> STAND_INS = new ThreadLocal<>();
-
     private Strands() {}
 
     /** The task whose code the calling thread is running, or null. A task's listeners are not its code. */
@@ -119,11 +115,10 @@ public final class Strands {
 
     /** A stand-in that users have seen serves only until the outermost plain call returns. */
     private static StandIn standIn(boolean beginsCall) {
-        WeakReference<StandIn> reference = STAND_INS.get();
-        StandIn standIn = reference == null ? null : reference.get();
+        StandIn standIn = (StandIn) Seat.standIn();
         if (standIn == null || beginsCall && standIn.exposed && !new Trace().isInOuterPlainCall(Strands.class)) {
             standIn = new StandIn();
-            STAND_INS.set(new WeakReference<>(standIn));
+            Seat.setStandIn(standIn);
         }
         return standIn;
     }

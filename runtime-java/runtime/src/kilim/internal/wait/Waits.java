@@ -289,6 +289,7 @@ public final class Waits {
         strand.pauseKind = kind;
         if (strand.pauseReason != reason) {
             strand.pauseReason = reason;
+            strand.wait = null;
         }
     }
 
