@@ -392,7 +392,7 @@ public abstract class Scheduler {
         public void log(Object source, Object problem) {
             if (problem instanceof Throwable) {
                 synchronized (System.err) {
-                    System.err.print("Exception in " + source + ": ");
+                    System.err.print((problem instanceof Warning ? "Warning for " : "Exception in ") + source + ": ");
                     ((Throwable) problem).printStackTrace();
                 }
             } else {

@@ -525,15 +525,11 @@ public abstract class Task<T> extends Strand implements Runnable, EventSubscribe
         CompletableFuture<T> future = new CompletableFuture<T>() {
             @Override
             public boolean cancel(boolean mayInterruptIfRunning) {
-                boolean wasOpen = !isDone();
-                if (wasOpen) {
+                if (!isDone()) {
+                    disclaim(ending);
                     requestCancel();
                 }
-                boolean cancelled = super.cancel(mayInterruptIfRunning);
-                if (wasOpen && cancelled) {
-                    disclaim(ending);
-                }
-                return cancelled;
+                return super.cancel(mayInterruptIfRunning);
             }
         };
         Ending.of(this).then(() -> {

@@ -300,7 +300,7 @@ final class TaskRunner implements Host, Locals.Body<Task<?>> {
                 }
                 return;
             }
-            failure = WeavingErrors.explain(thrown);
+            failure = WeavingErrors.explain(Cancellation.failureBehind(task, thrown));
         } catch (Throwable ignored) {
             // The failure stands as it was thrown.
         }

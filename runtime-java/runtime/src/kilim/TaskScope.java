@@ -51,7 +51,7 @@ public final class TaskScope implements AutoCloseable {
     /** The children that are still to be cancelled if the scope is. */
     private Child<?> children;
     private volatile int unfinished;
-    private boolean cancelled;
+    private volatile boolean cancelled;
     private boolean closed;
     private boolean abandoned;
     private volatile Throwable failure;
@@ -367,7 +367,7 @@ public final class TaskScope implements AutoCloseable {
         boolean isFirstFailure = record(child, thrown) && !racing;
         if (isFirstFailure && abandoned) {
             child.reportProblem(thrown);
-        } else if (isFirstFailure) {
+        } else if (isFirstFailure && !cancelled) { // after a cancellation, the owner is cleaning up
             link.fail(thrown);
         }
         if (isFirstFailure || thrown == null) {

@@ -16,12 +16,17 @@ public final class WeftProtocol3 {
     private WeftProtocol3() {}
 
     /**
-     * A cancellation has ended a call in a {@code finally} block, and so takes the place of the exception for which the
-     * block was running. Returns the cancellation, to be thrown on.
+     * A call has thrown in a block that was going to throw another exception again, as a {@code finally} block does. If
+     * a wait was cut short, the other is not lost. Returns what was thrown, to be thrown on.
      */
+    public static Throwable displaces(Throwable thrown, Throwable onItsWay) {
+        Cancellation.noteDisplaced(thrown, onItsWay);
+        return thrown;
+    }
+
+    /** The same. */
     public static Throwable displaces(CancellationException cancellation, Throwable onItsWay) {
-        Deadline.noteDisplaced(cancellation, onItsWay);
-        return cancellation;
+        return displaces((Throwable) cancellation, onItsWay);
     }
 
     /** Stands for {@link Lock#lock()}. */

@@ -5,14 +5,15 @@ package kilim.internal.sched;
  * guards it.
  *
  * <p>At the limit, the pool must still run whatever the held jobs are waiting for. That is nearly always the holder of
- * a lock, or a job of another <em>rank</em>: one that they started, or one that had begun before they did. So the
+ * a lock, or a job of another <em>rank</em>: one that they started, or one that has got further than they have. So the
  * holder of a lock always runs, and past the limit each rank may hold a few threads. The rank that holds fewest goes
- * first.
+ * first. For the other times, the limit stretches while no thread is let go of.
  */
 public final class Backlog {
-    private static final int GENERATIONS = 8;
-    /** The rank of the holders of locks. It follows one for each generation, fresh and not, and counts no threads. */
-    private static final int URGENT = 2 * GENERATIONS;
+    /** Ranks tell this many generations apart, and as many turns in each. A power of two. */
+    private static final int STEPS = 4;
+    /** The rank of the holders of locks. It follows the others, and counts no threads. */
+    private static final int URGENT = STEPS * STEPS;
     private static final int RESERVE_SHARE = 64;
     /** After this many jobs that held no thread, the ranks take turns for once, in case those are polling. */
     private static final int TURN_INTERVAL = 16;
@@ -34,6 +35,10 @@ public final class Backlog {
     private int turn;
     /** When there was last progress, or the first job came. */
     private long movedAt;
+    /** The same, but only a thread that was let go of counts, or stretching. */
+    private long releasedAt;
+    /** How far the limit has stretched. */
+    private int slack;
 
     Backlog() {}
 
@@ -48,7 +53,7 @@ public final class Backlog {
 
     /** For how long jobs have been kept back with no progress. */
     long stalledNanos() {
-        return size == 0 || totalHeld < limit ? 0 : System.nanoTime() - movedAt;
+        return size == 0 || totalHeld < limit + slack ? 0 : System.nanoTime() - movedAt;
     }
 
     /** A job begins to hold its thread. Returns what to pass to {@link #letGo}. */
@@ -67,8 +72,39 @@ public final class Backlog {
         totalHeld--;
         if (isProgress) {
             noteProgress();
+            releasedAt = movedAt;
+            slack = Math.max(0, slack - 1);
         }
         update();
+    }
+
+    /**
+     * Lets a few more jobs hold threads, up to twice the limit, if none has been let go of for so long. It takes them
+     * from each end in turn, as the one that is waited for is often the last to have come.
+     *
+     * @return false if jobs are kept back and it can stretch no further
+     */
+    boolean stretch(long patienceNanos) {
+        if (size == 0 || totalHeld < limit + slack || System.nanoTime() - releasedAt < patienceNanos) {
+            return true;
+        }
+        if (slack == limit) {
+            return false;
+        }
+        releasedAt = System.nanoTime();
+        slack = Math.min(limit, totalHeld - limit + reserve);
+        for (int rank = 0; rank < URGENT; rank++) {
+            Job rest = first[rank];
+            last[rank] = rest;
+            for (first[rank] = null; rest != null;) {
+                Job job = rest;
+                rest = job.nextSpilled;
+                job.nextSpilled = first[rank];
+                first[rank] = job;
+            }
+        }
+        update();
+        return true;
     }
 
     /** A thread has been let go of, or will be whether or not other jobs run. */
@@ -84,7 +120,10 @@ public final class Backlog {
             last[rank].nextSpilled = job;
         }
         last[rank] = job;
-        movedAt = size++ == 0 ? System.nanoTime() : movedAt;
+        if (size++ == 0) {
+            movedAt = System.nanoTime();
+            releasedAt = movedAt;
+        }
         crowded = true;
         ready |= admits(rank);
     }
@@ -118,17 +157,18 @@ public final class Backlog {
     }
 
     private boolean admits(int rank) {
-        return totalHeld < limit || held[rank] < reserve;
+        return totalHeld < limit + slack || held[rank] < reserve;
     }
 
     private void update() {
         if (crowded || totalHeld >= limit) {
             crowded = size > 0 || totalHeld >= limit;
+            slack = crowded ? slack : 0;
             ready = size > 0 && choose(true) >= 0;
         }
     }
 
     private static int rankOf(Job job) {
-        return 2 * (job.generation & GENERATIONS - 1) + (job.fresh ? 0 : 1);
+        return STEPS * (job.generation & STEPS - 1) + (job.turns & STEPS - 1);
     }
 }

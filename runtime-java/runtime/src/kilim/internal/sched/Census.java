@@ -20,21 +20,6 @@ final class Census {
     private long holdsSeen;
     private int next;
 
-    /** Says where a thread is held. Its trace is that thread's. */
-    private static final class HeldThreads extends Exception {
-        private static final long serialVersionUID = 1L;
-
-        HeldThreads(String message, StackTraceElement[] trace) {
-            super(message);
-            setStackTrace(trace);
-        }
-
-        @Override
-        public String toString() {
-            return getMessage();
-        }
-    }
-
     Census(WorkerPool pool, WorkerPool.Owner owner) {
         this.pool = pool;
         this.owner = owner;
@@ -66,6 +51,15 @@ final class Census {
         return true;
     }
 
+    /** Logs, once, that jobs are kept back with no end in sight. */
+    void reportLimit() {
+        if (reported.add("the limit")) {
+            pool.report("the scheduler", new Warning("tasks cannot run, since twice the limit of " + pool.backlog.limit
+                    + " threads (kilim.Scheduler.maxSpareThreads) is held and none is being let go of. Raise the limit, "
+                    + "or let tasks queue on a PausableSemaphore before they block.", new StackTraceElement[0]));
+        }
+    }
+
     /** Logs where a worker is blocked, unless that place has been logged. */
     void report(Worker worker, String problem) {
         Job job = worker.runningJob();
@@ -76,7 +70,7 @@ final class Census {
         StackTraceElement[] trace = thread.getStackTrace();
         String place = owner.explainHold(job, trace);
         if (place != null && worker.runningJob() == job && reported.add(place)) {
-            pool.report(job, new HeldThreads(problem + ", and a task " + place, trace));
+            pool.report(job, new Warning(problem + ", and a task " + place, trace));
         }
     }
 

@@ -10,6 +10,8 @@ public abstract class Job implements Runnable {
     boolean wokenFromOutside;
     /** One more than that of the job that started it. It wraps around. Written before it is first queued. */
     byte generation;
+    /** How often it has been queued again. It wraps around. Written before it is queued. */
+    byte turns;
     /** Whether it holds a lock, for which others may hold their threads. */
     boolean urgent;
 

@@ -12,9 +12,12 @@ import kilim.KilimException;
  */
 public class Locals {
     /** Whether jobs use their threads' thread locals, as the user may ask where the JVM forbids anything else. */
-    public static final boolean ARE_SHARED = "shared".equals(System.getProperty("kilim.Task.threadLocals"));
+    public static final boolean ARE_SHARED = "shared".equals(System.getProperty(Locals.PROPERTY));
     /** The context class loader of the runtime's threads, and of a job that has no {@code Locals}. */
     public static final ClassLoader USUAL_LOADER = Locals.class.getClassLoader();
+
+    private static final String PROPERTY = "kilim.Task.threadLocals";
+    private static final boolean IS_MISSPELT = !ARE_SHARED && System.getProperty(PROPERTY) != null;
 
     private ClassLoader loader;
     private Object plain;
@@ -37,6 +40,9 @@ public class Locals {
 
     /** Throws unless jobs can have thread locals of their own, or need none. */
     public static void requireAccess() {
+        if (IS_MISSPELT) {
+            throw new KilimException(PROPERTY + " must be 'shared' if it is set, not " + System.getProperty(PROPERTY));
+        }
         if (!ARE_SHARED && ThreadMaps.REFUSAL != null) {
             KilimException refusal = new KilimException(
                     "this JVM does not let tasks have thread locals of their own. Start it with --add-opens "

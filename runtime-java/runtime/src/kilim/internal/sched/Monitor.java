@@ -13,7 +13,7 @@ final class Monitor implements Runnable {
     /** One worker that blocks is often followed by more. */
     private static final long QUICK_TICK_NANOS = 1_000_000;
     private static final int QUICK_TICKS = 50;
-    /** Evicted workers need only their queues emptied, after a rare race. */
+    /** For when it has only the limit to stretch, and the queues of evicted workers to empty after a rare race. */
     private static final long SLOW_TICK_NANOS = 20_000_000;
     /** A worker is blocked after this many ticks in a row in which it used less than this share of the time. */
     private static final int BLOCKED_TICKS = 2;
@@ -87,8 +87,11 @@ final class Monitor implements Runnable {
     private boolean tick() {
         long period = quickTicks > 0 ? QUICK_TICK_NANOS : TICK_NANOS;
         quickTicks -= quickTicks > 0 ? 1 : 0;
-        sleep(pool.hasEvicted() && pool.areAllFree() ? SLOW_TICK_NANOS : period);
+        sleep((pool.hasEvicted() || pool.backlog.crowded) && pool.areAllFree() ? SLOW_TICK_NANOS : period);
         pool.tendEvicted();
+        if (pool.backlog.crowded && !pool.stretchLimit()) {
+            census.reportLimit();
+        }
         boolean starved = pool.areJobsWaiting();
         Boolean isBusy = null;
         for (Processor processor : pool.processors) {

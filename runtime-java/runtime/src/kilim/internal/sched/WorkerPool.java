@@ -34,6 +34,7 @@ import kilim.Scheduler;
  */
 public final class WorkerPool {
     private static final long STALL_CHECK_NANOS = 500_000_000;
+    private static final int STRETCHES_IN_A_STALL = 10;
     /** How many times in a row a processor may pass between blocking workers while jobs are queued. */
     private static final int HANDOFF_BUDGET = 8;
 
@@ -430,7 +431,7 @@ public final class WorkerPool {
     }
 
     synchronized boolean tryRestMonitor() {
-        monitor.active = free.size() < size() || firstEvicted != null;
+        monitor.active = free.size() < size() || firstEvicted != null || !backlog.isEmpty();
         return !monitor.active;
     }
 
@@ -483,6 +484,13 @@ public final class WorkerPool {
         busyWithoutProcessor++;
         release(fresh);
         tendEvicted();
+    }
+
+    /** See {@link Backlog#stretch}. */
+    synchronized boolean stretchLimit() {
+        boolean stretches = backlog.stretch(stallNanos / STRETCHES_IN_A_STALL);
+        spreadWork();
+        return stretches;
     }
 
     /** Passes on the jobs that have come to the orphans. */
@@ -539,6 +547,7 @@ public final class WorkerPool {
 
     private void admit(Job job, boolean fresh) {
         job.fresh = fresh;
+        job.turns = fresh ? 0 : (byte) (job.turns + 1);
         if (!fresh) {
             return;
         }

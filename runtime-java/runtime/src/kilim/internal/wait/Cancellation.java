@@ -25,6 +25,30 @@ public final class Cancellation {
         }
     }
 
+    /** Keeps an exception that was on its way, if what has taken its place is the runtime's way of ending a wait. */
+    public static void noteDisplaced(Throwable thrown, Throwable onItsWay) {
+        if (onItsWay == null || onItsWay == thrown || onItsWay instanceof CancellationException
+                || onItsWay instanceof TaskExit) {
+            return;
+        }
+        if (thrown instanceof CancellationException) {
+            Extras extras = Strands.current().ownExtras();
+            if (!Deadline.throwInstead(extras, thrown, onItsWay)) {
+                thrown.addSuppressed(onItsWay);
+                extras.displaced = extras.displacer == thrown ? extras.displaced : onItsWay;
+                extras.displacer = thrown;
+            }
+        } else if (!(thrown instanceof VirtualMachineError) && Strands.current().ownExtras().childsFailure == thrown) {
+            thrown.addSuppressed(onItsWay);
+        }
+    }
+
+    /** What a strand has failed with, given what has ended it: a cancellation does not hide an exception. */
+    public static Throwable failureBehind(Strand strand, Throwable thrown) {
+        Extras extras = strand.extras;
+        return extras != null && extras.displacer == thrown ? extras.displaced : thrown;
+    }
+
     static boolean isPending(Strand strand) {
         return Phases.isPending(strand.state);
     }
@@ -36,6 +60,7 @@ public final class Cancellation {
     private static void throwPending(Strand strand) {
         Throwable failure = Phases.has(strand, Phases.FAILURE_PENDING) ? Scope.takeFailure(strand) : null;
         if (failure != null) {
+            strand.extras.childsFailure = failure;
             throw Failures.rethrow(failure);
         }
         if (!isPending(strand)) {

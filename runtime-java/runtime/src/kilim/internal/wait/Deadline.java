@@ -69,6 +69,9 @@ public final class Deadline extends Timeout implements EventSubscriber, Fibers.B
             TimeoutException timeout = new TimeoutException("timed out after " + millis + " ms");
             timeout.initCause(cancellation);
             if (deadline.displaced == null) {
+                for (Throwable later : cancellation.getSuppressed()) { // such as a child's, from closing a scope
+                    timeout.addSuppressed(later);
+                }
                 throw timeout;
             }
             deadline.displaced.addSuppressed(timeout);
@@ -104,21 +107,17 @@ public final class Deadline extends Timeout implements EventSubscriber, Fibers.B
         return shield;
     }
 
-    /** A cancellation has taken the place of an exception. The deadline that caused it is to throw that one instead. */
-    public static void noteDisplaced(CancellationException cancellation, Throwable onItsWay) {
-        if (onItsWay instanceof CancellationException || onItsWay == null) {
-            return;
-        }
-        Extras extras = Strands.current().extras;
-        Deadline cause = extras == null ? null : extras.deadline;
+    /** Has the deadline that caused a cancellation throw another exception instead. Says whether there is one. */
+    static boolean throwInstead(Extras extras, Throwable cancellation, Throwable onItsWay) {
+        Deadline cause = extras.deadline;
         while (cause != null && (cause.thrown != cancellation || cause.overtaken)) {
             cause = cause.outer;
         }
         if (cause == null || cause.displaced != null) {
-            cancellation.addSuppressed(onItsWay);
-        } else {
-            cause.displaced = onItsWay;
+            return false;
         }
+        cause.displaced = onItsWay;
+        return true;
     }
 
     /** Closes the deadlines whose frames were lost to an error in saving or rewinding. The strand itself calls it. */

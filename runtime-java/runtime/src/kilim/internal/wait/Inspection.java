@@ -49,12 +49,12 @@ public final class Inspection {
         }
         HeldThread held = heldThread(task);
         if (held == null || held.awaited != null) {
-            return "blocks at " + frames[first] + ". Make that call through Task.callBlocking, or use a wait that "
-                    + "pauses, such as a PausableLock or a mailbox's get().";
+            return "blocks at " + frames[first] + ". If it waits there for what other tasks hold, such as a pooled connection, let tasks queue on a "
+ + "PausableSemaphore or a PausableLock first. Otherwise make that call through Task.callBlocking.";
         }
         if (WeavingErrors.hasPlainForm(trace, first)) {
             return "pauses " + WeavingErrors.beneath(trace, first)
-                    + ". Weave that class if it was left out, or else move the wait outside that call.";
+                    + ". Move the wait outside that call, or weave that class if it is yours and was left out.";
         }
         if (task.extras.jdkLocks != null) {
             return "pauses with a JDK lock at " + frames[first] + ". Use a PausableLock.";

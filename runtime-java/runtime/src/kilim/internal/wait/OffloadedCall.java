@@ -134,7 +134,7 @@ public final class OffloadedCall<T> extends Wait implements Runnable, Locals.Bod
 
     @Override
     public String toString() {
-        return "a blocking call";
+        return thread == null && !over ? "a blocking call, which has no thread yet" : "a blocking call";
     }
 
     private synchronized Callable<T> start() {
