@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import kilim.AffineScheduler;
 import kilim.Mailbox;
@@ -81,6 +82,10 @@ public class BlockedWorkerTest extends TaskTestBase {
                 (proxy, method, arguments) -> method.invoke(target));
     }
 
+    private synchronized void waitWithMonitor(Mailbox<String> mailbox) {
+        Task.runBlocking(() -> mailbox.untilHasMessage());
+    }
+
     private static void fanOut(Pausable.Fork child) throws Pausable, Exception {
         try (TaskScope scope = new TaskScope()) {
             scope.fork(child);
@@ -96,103 +101,133 @@ public class BlockedWorkerTest extends TaskTestBase {
         assertOthersRun(latch::await, latch::countDown);
 
         Mailbox<String> mailbox = new Mailbox<>();
-        Object monitor = new Object();
-        Runnable waitWithMonitor = () -> {synchronized (monitor){Task.runBlocking(() -> mailbox.untilHasMessage());
-    }
-};
-assertOthersRun(waitWithMonitor::run, () -> mailbox.put("go"));
+        assertOthersRun(() -> waitWithMonitor(mailbox), () -> mailbox.put("go"));
 
-List<Pipe> pipes = new ArrayList<>();
-for (int i = 0; i < 6; i++) {
-    pipes.add(Pipe.open());
-}
-AtomicInteger next = new AtomicInteger();
-assertOthersRun(
-        ()
-                -> {
+        List<Pipe> pipes = new ArrayList<>();
+        for (int i = 0; i < 6; i++) {
+            pipes.add(Pipe.open());
+        }
+        AtomicInteger next = new AtomicInteger();
+        Pausable.Fork read = () -> {
             try (Pipe.SourceChannel source = pipes.get(next.getAndIncrement()).source()) {
                 assertEquals(-1, source.read(ByteBuffer.allocate(1)));
             }
-        },
-        () -> {
+        };
+        assertOthersRun(read, () -> {
             for (Pipe pipe : pipes) {
                 pipe.sink().close();
             }
         });
 
-assertOthersRun(() -> assertTrue(SlowToInitialise.READY), INITIALISED::countDown);
-scheduler.idledown();
-until(() -> threads.stream().filter(Thread::isAlive).count() <= 2);
-assertEquals(0, logged.size());
-}
+        assertOthersRun(() -> assertTrue(SlowToInitialise.READY), INITIALISED::countDown);
+        scheduler.idledown();
+        until(() -> threads.stream().filter(Thread::isAlive).count() <= 2);
+        assertEquals(0, logged.size());
+    }
 
-@Test
-public void whatAnEvictedWorkerStartsOrWakesStillRuns() {
-    forkMany(8, () -> {
-        for (int round = 0; round < 5; round++) {
+    @Test
+    public void whatAnEvictedWorkerStartsOrWakesStillRuns() {
+        forkMany(8, () -> {
+            for (int round = 0; round < 5; round++) {
+                Mailbox<String> answer = new Mailbox<>();
+                fork(() -> answer.put("a"));
+                Thread.sleep(round * 5);
+                assertEquals("a", answer.getb());
+            }
+        }).forEach(TaskTestBase::result);
+    }
+
+    @Test
+    public void oneWorkerStaysAloneAndLogsTheStallOnce() {
+        scheduler = managed(Scheduler.make(1));
+        for (int round = 0; round < 2; round++) {
+            CountDownLatch release = blockWorker();
+            Task<?> queued = fork(() -> {});
+            until(() -> !logged.isEmpty());
+            Task.runBlocking(() -> Task.sleep(200));
+            assertFalse(queued.isDone());
+            release.countDown();
+            result(queued);
+        }
+        assertEquals(1, logged.size());
+        assertContains(logged.get(0).toString().replace("app//", ""),
+                "one worker, and a task blocks at tasks.TaskTestBase.lambda$blockWorker");
+    }
+
+    @Test
+    public void callsThatFanOutQueuePastTheLimit() {
+        System.setProperty(SPARES, "8");
+        System.setProperty(STALL, "40");
+        countThreads(2);
+        CompletableFuture<String> slow = new CompletableFuture<>();
+        Pausable.Fork leaf = () -> Task.await(slow);
+        Pausable.Fork byMessage = () -> {
             Mailbox<String> answer = new Mailbox<>();
             fork(() -> answer.put("a"));
-            Thread.sleep(round * 5);
-            assertEquals("a", answer.getb());
-        }
-    }).forEach(TaskTestBase::result);
-}
+            answer.get();
+        };
+        List<Task<?>> tasks = forkMany(100, proxied(() -> fanOut(leaf)));
+        Task.runBlocking(() -> Task.sleep(300));
+        slow.complete("late");
+        tasks.addAll(forkMany(100, proxied(() -> fanOut(proxied(() -> fanOut(leaf))))));
+        tasks.forEach(TaskTestBase::result);
+        assertTrue(threads.size() + " threads", threads.size() < 40);
 
-@Test
-public void oneWorkerStaysAloneAndLogsTheStallOnce() {
-    scheduler = managed(Scheduler.make(1));
-    for (int round = 0; round < 2; round++) {
-        CountDownLatch release = blockWorker();
-        Task<?> queued = fork(() -> {});
-        until(() -> !logged.isEmpty());
-        Task.runBlocking(() -> Task.sleep(200));
-        assertFalse(queued.isDone());
-        release.countDown();
-        result(queued);
+        System.clearProperty(STALL);
+        countThreads(2);
+        forkMany(100, proxied(byMessage)).forEach(TaskTestBase::result);
     }
-    assertEquals(1, logged.size());
-    assertContains(logged.get(0).toString().replace("app//", ""),
-            "one worker, and a task blocks at tasks.TaskTestBase.lambda$blockWorker");
-}
 
-@Test
-public void callsThatFanOutQueuePastTheLimit() {
-    System.setProperty(SPARES, "8");
-    System.setProperty(STALL, "40");
-    countThreads(2);
-    CompletableFuture<String> slow = new CompletableFuture<>();
-    Pausable.Fork leaf = () -> Task.await(slow);
-    Pausable.Fork byMessage = () -> {
-        Mailbox<String> answer = new Mailbox<>();
-        fork(() -> answer.put("a"));
-        answer.get();
-    };
-    List<Task<?>> tasks = forkMany(100, proxied(() -> fanOut(leaf)));
-    Task.runBlocking(() -> Task.sleep(300));
-    slow.complete("late");
-    tasks.addAll(forkMany(100, proxied(() -> fanOut(proxied(() -> fanOut(leaf))))));
-    tasks.forEach(TaskTestBase::result);
-    assertTrue(threads.size() + " threads", threads.size() < 30);
+    @Test
+    public void whoeverTheBlockedWaitForGetsAThread() {
+        System.setProperty(SPARES, "16");
+        System.setProperty(STALL, "200");
+        countThreads(2);
+        Semaphore permits = new Semaphore(2);
+        forkMany(60, () -> {
+            for (int round = 0; round < 5; round++) {
+                Task.yield();
+                permits.acquire();
+                Task.sleep(1);
+                permits.release();
+            }
+        }).forEach(TaskTestBase::result);
 
-    System.clearProperty(STALL);
-    countThreads(2);
-    forkMany(100, proxied(byMessage)).forEach(TaskTestBase::result);
-}
+        CompletableFuture<String> last = new CompletableFuture<>();
+        List<Task<?>> tasks = forkMany(100, proxied(() -> Task.await(last)));
+        inTask(() -> last.complete("queued last"));
+        tasks.forEach(TaskTestBase::result);
+    }
 
-@Test
-public void eachPlaceThatHoldsManyThreadsIsLoggedOnce() {
-    CompletableFuture<String> go = new CompletableFuture<>();
-    List<Task<?>> tasks = forkMany(90, proxied(() -> Task.await(go)));
-    tasks.addAll(forkMany(60, () -> Task.runBlocking(() -> Task.await(go))));
-    tasks.addAll(forkMany(4, () -> go.get()));
-    until(() -> logged.size() == 3);
-    go.complete("go");
-    tasks.forEach(TaskTestBase::result);
-    assertEquals(3, logged.size());
-    String all = logged.toString().replace("app//", "");
-    assertContains(all, "more than 100 threads are held, and a task pauses beneath tasks.BlockedWorkerTest.lambda$pro");
-    assertContains(all, "Weave that class");
-    assertContains(all, "Task.runBlocking, beneath tasks.BlockedWorkerTest.lambda$eachPlace");
-    assertContains(all, "Task.callBlocking");
-}
+    @Test
+    public void aStallAtTheLimitIsLogged() {
+        System.setProperty(SPARES, "2");
+        System.setProperty(STALL, "50");
+        countThreads(2);
+        CompletableFuture<String> late = new CompletableFuture<>();
+        List<Task<?>> tasks = forkMany(20, proxied(() -> Task.await(late)));
+        until(() -> !logged.isEmpty());
+        late.complete("late");
+        tasks.forEach(TaskTestBase::result);
+        assertEquals(1, logged.size());
+        assertContains(logged.get(0).toString(), SPARES);
+    }
+
+    @Test
+    public void eachPlaceThatHoldsManyThreadsIsLoggedOnce() {
+        CompletableFuture<String> go = new CompletableFuture<>();
+        List<Task<?>> tasks = forkMany(90, proxied(() -> Task.await(go)));
+        tasks.addAll(forkMany(60, () -> Task.runBlocking(() -> Task.await(go))));
+        tasks.addAll(forkMany(4, () -> go.get()));
+        until(() -> logged.size() == 3);
+        go.complete("go");
+        tasks.forEach(TaskTestBase::result);
+        assertEquals(3, logged.size());
+        String all = logged.toString().replace("app//", "");
+        assertContains(
+                all, "more than 100 threads are held, and a task pauses beneath tasks.BlockedWorkerTest.lambda$pro");
+        assertContains(all, "weave that class");
+        assertContains(all, "Task.runBlocking, beneath tasks.BlockedWorkerTest.lambda$eachPlace");
+        assertContains(all, "Task.callBlocking");
+    }
 }

@@ -135,6 +135,59 @@ public class FailureRoutingTest extends TaskTestBase {
         assertEquals(Arrays.asList("clean", "clean", "clean", "kept"), seen);
     }
 
+    private void failAndCleanUp() throws Pausable, IOException {
+        try {
+            throw broken;
+        } finally {
+            mailbox.put("cleaning up");
+            Task.sleep(HOUR);
+        }
+    }
+
+    @Test
+    public void aChildThatIsCancelledOnItsWayOutHasStillFailed() {
+        Throwable thrown = failure(TimeoutException.class, fork(() -> Task.withTimeout(20, () -> {
+            try (TaskScope scope = new TaskScope()) {
+                scope.fork(this::failAndCleanUp);
+                Task.uncancellable(() -> mailbox.get());
+                scope.join();
+            }
+        })));
+        assertSame(broken, thrown.getSuppressed()[0].getCause());
+
+        logged.clear();
+        Task<?> task = fork(this::failAndCleanUp);
+        CompletableFuture<?> future = task.toCompletableFuture();
+        mailbox.getb();
+        future.cancel(true);
+        assertSame(broken, failure(IOException.class, task));
+        assertEquals(Arrays.asList(broken), logged);
+    }
+
+    @Test
+    public void aChildThatFailsAfterACancellationLeavesTheOwnersCleanUpAlone() {
+        Task<?> owner = fork(() -> {
+            try (TaskScope scope = new TaskScope()) {
+                Task<?> child = scope.fork(() -> {
+                    mailbox.put("started");
+                    assertFails(CancellationException.class, () -> Task.sleep(HOUR));
+                    throw broken;
+                });
+                try {
+                    Task.sleep(HOUR);
+                } finally {
+                    child.join();
+                    Task.yield();
+                    seen.add("clean");
+                }
+            }
+        });
+        mailbox.getb();
+        paused(owner).requestCancel();
+        assertSame(broken, failure(CancellationException.class, owner).getSuppressed()[0].getCause());
+        assertEquals(Arrays.asList("clean"), seen);
+    }
+
     @Test
     public void aTimeoutDoesNotClaimAnotherCancellation() {
         CancellationException foreign = new CancellationException();

@@ -123,6 +123,19 @@ public class GeneratorRulesTest extends TaskTestBase {
     }
 
     @Test
+    public void aTimeoutThatCutsItsClosingShortIsATimeout() {
+        Script script = new Script(self -> {
+            try {
+                self.yield(1);
+            } finally {
+                Task.sleep(HOUR);
+            }
+        });
+        assertEquals(1, script.next());
+        failure(TimeoutException.class, fork(() -> Task.withTimeout(5, () -> script.close())));
+    }
+
+    @Test
     public void oneThatIsLeftWithinADeadlineKeepsNoTimer() {
         inTask(() -> new Script(self -> Task.withTimeout(HOUR, () -> self.yield(1))).next());
         scheduler.idledown();

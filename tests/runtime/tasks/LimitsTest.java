@@ -32,14 +32,15 @@ public class LimitsTest extends TaskTestBase {
         scheduler = managed(Scheduler.make(1));
         Mailbox<String> mailbox = new Mailbox<>();
         List<Task<String>> held = new ArrayList<>();
-        for (int i = 0; i < 3; i++) {
-            held.add(spawn(() -> Task.runBlocking(() -> mailbox.get())));
+        AtomicInteger arrived = new AtomicInteger();
+        for (int i = 0; i < 10; i++) {
+            held.add(spawn(() -> {
+                for (int left = arrived.incrementAndGet() == 10 ? 10 : 0; left > 0; left--) {
+                    mailbox.put("a");
+                }
+                return Task.runBlocking(() -> mailbox.get());
+            }));
         }
-        inTask(() -> {
-            for (int i = 0; i < 3; i++) {
-                mailbox.put("a");
-            }
-        });
         int refused = 0;
         for (Task<String> task : held) {
             if (!"a".equals(((Task<?>) task).joinb().result)) {

@@ -60,6 +60,8 @@ public class WaitContractTest extends TaskTestBase {
     private final CompletableFuture<Exception> outcome = new CompletableFuture<>();
     private WaitKind.Pair pair;
     private volatile Task<?> waiter;
+    /** The task whose blocking call waits, or null. */
+    private Task<?> caller;
     private volatile Thread thread;
 
     public WaitContractTest(WaitKind kind, Place place, End end) {
@@ -197,7 +199,7 @@ public class WaitContractTest extends TaskTestBase {
             inThread(plainCall);
             break;
         case PLAIN_CALL_IN_BLOCKING_CALL:
-            fork(() -> Task.callBlocking(() -> {
+            caller = fork(() -> Task.callBlocking(() -> {
                 plainCall.run();
                 return null;
             }));
@@ -239,7 +241,13 @@ public class WaitContractTest extends TaskTestBase {
 
     private void finish() throws Pausable, Exception {
         if (end == End.BY_CANCELLATION) {
-            fork(waiter::requestCancel).joinValue();
+            fork((caller != null ? caller : waiter)::requestCancel).joinValue();
+            until(waiter::isCancelRequested);
+            if (caller != null && (kind == WaitKind.KILIM_CONDITION || kind == WaitKind.JDK_CONDITION)) {
+                // The thread of a blocking call is interrupted too, and of the waits that block only these heed that.
+                assertEquals(InterruptedException.class, Task.await(outcome).getClass());
+                return;
+            }
         }
         if (end == End.NORMALLY || kind.nature == Nature.BLOCKS) {
             assertFalse(outcome.isDone());

@@ -1,13 +1,14 @@
 package kilim;
 
+import kilim.internal.frames.Unwinding;
 import kilim.internal.reflect.Failures;
 
-/** Is thrown at the pause of a continuation that is being closed. As an error it passes {@code catch (Exception e)}. */
-final class Closing extends Error {
+/** Is thrown at the pause of a continuation that is being closed. */
+final class Closing extends Unwinding {
     private static final long serialVersionUID = 1L;
 
     private Closing() {
-        super("the continuation is being closed: let this error pass", null, true, false);
+        super("the continuation is being closed");
     }
 
     /** Its type spares the verifier loading this class for a program that closes nothing. */

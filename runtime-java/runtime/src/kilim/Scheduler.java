@@ -14,6 +14,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import kilim.internal.sched.BlockingPool;
 import kilim.internal.sched.Seat;
+import kilim.internal.sched.Warning;
 import kilim.internal.wait.Context;
 import kilim.internal.wait.Ending;
 import kilim.timerservice.Timer;
@@ -327,9 +328,12 @@ public abstract class Scheduler {
         Seat.swapGuest(task);
     }
 
-    /** Says whether anyone has joined the task, taken its future or asked to hear of its end. */
-    protected static boolean isJoined(Task<?> task) {
-        return Ending.isWanted(task);
+    /**
+     * Returns what a task that is done has failed with, if that has not reached a joiner, a future, a mailbox or a scope;
+     * or else null.
+     */
+    protected static Throwable unhandledFailure(Task<?> task) {
+        return task.logsFailure() && !task.wasCancelled() && !Ending.isKnown(task) ? task.failure() : null;
     }
 
     /** The thread that is running a task, or null if that is not known. */

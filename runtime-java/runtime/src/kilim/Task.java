@@ -351,7 +351,7 @@ public abstract class Task<T> extends Strand implements Runnable, EventSubscribe
 
     /**
      * Runs a call that blocks on an executor, and pauses until it returns. It fails as {@link #await} does.
-     * Cancelling the task interrupts the call, and still waits for it. If the call returns a value all the same, so
+     * Cancelling the task interrupts the call and cancels a wait within it, and still waits for it. If the call returns a value all the same, so
      * does this method, and the task's next wait is cancelled.
      */
     public static <V> V callBlocking(Executor executor, Callable<V> call) throws Pausable {
@@ -532,13 +532,8 @@ public abstract class Task<T> extends Strand implements Runnable, EventSubscribe
                 return super.cancel(mayInterruptIfRunning);
             }
         };
-        Ending.of(this).then(() -> {
-            if (failure() != null) {
-                future.completeExceptionally(failure());
-            } else {
-                future.complete((T) value());
-            }
-        });
+        Ending.of(this).then(
+                () -> failure() != null ? future.completeExceptionally(failure()) : future.complete((T) value()));
         return future;
     }
 
@@ -698,6 +693,11 @@ public abstract class Task<T> extends Strand implements Runnable, EventSubscribe
 
     boolean logsFailure() {
         return true;
+    }
+
+    /** Whether a task that is ending has ended by its own cancellation. */
+    final boolean wasCancelled() {
+        return failure() instanceof CancellationException && Phases.wasCancelRequested(this);
     }
 
     /** Is called just before the task is done. It must not throw. */

@@ -1,6 +1,5 @@
 package kilim;
 
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import kilim.internal.frames.Bodies;
@@ -305,7 +304,7 @@ final class TaskRunner implements Host, Locals.Body<Task<?>> {
             // The failure stands as it was thrown.
         }
         task.setFailure(failure);
-        if (task.logsFailure() && !(failure instanceof CancellationException && Phases.wasCancelRequested(task))) {
+        if (task.logsFailure() && !task.wasCancelled()) {
             Ending.reportUnlessAwaited(task, failure);
         }
     }

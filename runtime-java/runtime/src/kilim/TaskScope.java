@@ -14,7 +14,6 @@ import kilim.internal.frames.StackRoom;
 import kilim.internal.reflect.Failures;
 import kilim.internal.wait.Cancellation;
 import kilim.internal.wait.Extras;
-import kilim.internal.wait.Phases;
 import kilim.internal.wait.Scope;
 import kilim.internal.wait.Slices;
 import kilim.internal.wait.Strands;
@@ -84,10 +83,6 @@ public final class TaskScope implements AutoCloseable {
         @Override
         Throwable failureForJoiner() {
             return failure() == null ? null : scope.failureOf(this);
-        }
-
-        boolean wasCancelled() {
-            return failure() instanceof CancellationException && Phases.wasCancelRequested(this);
         }
 
         @Override

@@ -5,7 +5,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.StampedLock;
-import kilim.internal.wait.Deadline;
+import kilim.internal.wait.Cancellation;
 import kilim.internal.wait.JdkLocks;
 
 /**

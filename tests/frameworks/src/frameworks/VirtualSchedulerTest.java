@@ -165,6 +165,14 @@ class VirtualSchedulerTest {
         };
         assertSame(bug, assertThrows(AssertionError.class, () -> time.run(crash)).getCause());
         time.run(() -> assertFails(IOException.class, crash.execute()::joinValue));
+        assertSame(bug, assertThrows(AssertionError.class, () -> time.run(() -> {
+            Task<?> late = Task.fork(() -> {
+                Task.sleep(10);
+                Task.errorExit(bug);
+            });
+            assertFails(TimeoutException.class, () -> Task.withTimeout(1, () -> late.joinValue()));
+            Task.sleep(20);
+        })).getCause());
 
         time.run(() -> {
             Task.fork(() -> {

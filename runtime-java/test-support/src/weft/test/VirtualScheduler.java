@@ -45,7 +45,7 @@ public final class VirtualScheduler extends Scheduler implements AutoCloseable {
     /** The tasks that have not ended, in the order of their start. It guards itself. */
     private final Set<Task<?>> live = new LinkedHashSet<>();
     private final Queue<Cell<Boolean>> idleWaiters = new ConcurrentLinkedQueue<>();
-    /** The failures that have been logged in the current run. */
+    /** The failures of the current run. */
     private final Queue<Problem> problems = new ConcurrentLinkedQueue<>();
     /** Whether the tasks that are left are being ended, so that joining one does not handle its failure. */
     private volatile boolean closing;
@@ -222,7 +222,7 @@ public final class VirtualScheduler extends Scheduler implements AutoCloseable {
 
     @Override
     protected void log(Object source, Object problem) {
-        if (problem instanceof Throwable) {
+        if (problem instanceof Throwable && !(source instanceof Task && ((Task) source).exitResult == problem)) {
             problems.add(new Problem(source, (Throwable) problem));
         }
         if (!(problem instanceof AssertionError)) {
@@ -321,7 +321,7 @@ public final class VirtualScheduler extends Scheduler implements AutoCloseable {
         current.requestCancel();
     }
 
-    /** A failure that was logged. */
+    /** A failure that has ended a task, or was logged. */
     private final class Problem {
         private final Object source;
         private final Throwable failure;
@@ -337,7 +337,7 @@ public final class VirtualScheduler extends Scheduler implements AutoCloseable {
                 return (AssertionError) failure;
             }
             Task<?> task = source instanceof Task ? (Task<?>) source : null;
-            boolean isHandled = task != null && task.exitResult == failure && !closing && isJoined(task);
+            boolean isHandled = task != null && task.exitResult == failure && !closing && unhandledFailure(task) == null;
             return isHandled ? null
                              : new AssertionError("nobody handled a failure in " + source + ": " + failure, failure);
         }
@@ -356,8 +356,9 @@ public final class VirtualScheduler extends Scheduler implements AutoCloseable {
         @Override
         public void afterTurn(Task<?> task) {
             if (task.isDone()) {
-                if (task.exitResult instanceof AssertionError) { // it is not logged if someone has the task's future
-                    problems.add(new Problem(task, (Throwable) task.exitResult));
+                Object failure = task.exitResult instanceof AssertionError ? task.exitResult : unhandledFailure(task);
+                if (failure != null) {
+                    problems.add(new Problem(task, (Throwable) failure));
                 }
                 synchronized (live) {
                     live.remove(task);
@@ -381,7 +382,8 @@ public final class VirtualScheduler extends Scheduler implements AutoCloseable {
 
         @Override
         public void onDeadlock() {
-            giveUp("deadlock: no task can run and no timer is pending");
+            giveUp("deadlock: no task can run, no timer is pending, and no other thread has woken one in "
+                    + TimeUnit.NANOSECONDS.toMillis(turns.patienceNanos) + " ms (see setPatience)");
         }
     }
 

@@ -47,6 +47,16 @@ public final class Backlog {
         job.urgent = urgent;
     }
 
+    /** The rank of a job that one of this rank starts. Generations wrap around. */
+    static byte rankOfChild(int rank) {
+        return (byte) ((rank / STEPS + 1) % STEPS * STEPS);
+    }
+
+    /** The rank of a job that is queued again. Its turns wrap around. */
+    static byte nextRank(int rank) {
+        return (byte) (rank & -STEPS | rank + 1 & STEPS - 1);
+    }
+
     boolean isEmpty() {
         return size == 0;
     }
@@ -58,7 +68,7 @@ public final class Backlog {
 
     /** A job begins to hold its thread. Returns what to pass to {@link #letGo}. */
     int hold(Job job) {
-        int rank = rankOf(job);
+        int rank = job.rank;
         held[rank]++;
         totalHeld++;
         holds++;
@@ -113,7 +123,7 @@ public final class Backlog {
     }
 
     void add(Job job) {
-        int rank = job.urgent ? URGENT : rankOf(job);
+        int rank = job.urgent ? URGENT : job.rank;
         if (first[rank] == null) {
             first[rank] = job;
         } else {
@@ -166,9 +176,5 @@ public final class Backlog {
             slack = crowded ? slack : 0;
             ready = size > 0 && choose(true) >= 0;
         }
-    }
-
-    private static int rankOf(Job job) {
-        return STEPS * (job.generation & STEPS - 1) + (job.turns & STEPS - 1);
     }
 }

@@ -8,10 +8,8 @@ public abstract class Job implements Runnable {
     boolean fresh;
     /** Whether a thread that is no worker woke it last. Written before it is queued, and by the worker that runs it. */
     boolean wokenFromOutside;
-    /** One more than that of the job that started it. It wraps around. Written before it is first queued. */
-    byte generation;
-    /** How often it has been queued again. It wraps around. Written before it is queued. */
-    byte turns;
+    /** See {@link Backlog}. Written before it is queued. */
+    byte rank;
     /** Whether it holds a lock, for which others may hold their threads. */
     boolean urgent;
 

@@ -38,9 +38,11 @@ public final class Seat {
         return seat == null || seat.standIn == null ? null : seat.standIn.get();
     }
 
-    /** Replaces it. */
-    public static void setStandIn(Job job) {
-        own().standIn = new WeakReference<>(job);
+    /** Replaces it, and returns the one before. */
+    public static Job swapStandIn(Job job) {
+        Job before = standIn();
+        own().standIn = job == null ? null : new WeakReference<>(job);
+        return before;
     }
 
     /** Sets the job that the calling thread runs for someone other than its pool, and returns the one before. */

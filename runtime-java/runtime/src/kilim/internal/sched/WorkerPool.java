@@ -139,7 +139,7 @@ public final class WorkerPool {
         Worker worker = currentWorker();
         job.wokenFromOutside = worker == null && !fresh;
         if (fresh && worker != null && worker.runningJob() != null) {
-            job.generation = (byte) (worker.runningJob().generation + 1);
+            job.rank = Backlog.rankOfChild(worker.runningJob().rank);
         }
         if (worker == null || !worker.accept(job)) {
             shared.push(job);
@@ -547,7 +547,7 @@ public final class WorkerPool {
 
     private void admit(Job job, boolean fresh) {
         job.fresh = fresh;
-        job.turns = fresh ? 0 : (byte) (job.turns + 1);
+        job.rank = fresh ? 0 : Backlog.nextRank(job.rank);
         if (!fresh) {
             return;
         }

@@ -1,6 +1,7 @@
 package kilim.internal.wait;
 
 import java.util.concurrent.CancellationException;
+import kilim.internal.frames.Unwinding;
 import kilim.internal.reflect.Failures;
 
 /** Asks a strand to stop, and throws that at its waits: once for each request, so that it can then clean up. */
@@ -28,7 +29,7 @@ public final class Cancellation {
     /** Keeps an exception that was on its way, if what has taken its place is the runtime's way of ending a wait. */
     public static void noteDisplaced(Throwable thrown, Throwable onItsWay) {
         if (onItsWay == null || onItsWay == thrown || onItsWay instanceof CancellationException
-                || onItsWay instanceof TaskExit) {
+                || onItsWay instanceof Unwinding) {
             return;
         }
         if (thrown instanceof CancellationException) {

@@ -1,5 +1,6 @@
 package kilim.internal.wait;
 
+import java.util.function.BooleanSupplier;
 import kilim.Event;
 import kilim.EventPublisher;
 import kilim.internal.frames.StackRoom;
@@ -14,12 +15,14 @@ public final class Ending extends Gate {
     private int claims;
     /** A failure that was not logged because of them. */
     private Throwable unlogged;
+    /** Whether anyone has been told how the task ended. */
+    private volatile boolean isKnown;
 
     private Ending(Strand target) {
         this.target = target;
     }
 
-    /** Returns the wait for a task, and notes that someone wants to know how it ends. */
+    /** Returns the wait for a task, which is made if need be. */
     public static Ending of(Strand target) {
         Extras extras = target.ownExtras();
         if (extras.ending == null) {
@@ -35,8 +38,12 @@ public final class Ending extends Gate {
         return succeeded ? OVER : of(target);
     }
 
-    /** Whether {@link #of} has been called. */
-    public static boolean isWanted(Strand target) {
+    /** Whether anyone has been told how a task has failed. */
+    public static boolean isKnown(Strand target) {
+        return isWanted(target) && target.extras.ending.isKnown;
+    }
+
+    private static boolean isWanted(Strand target) {
         return target.extras != null && target.extras.ending != null;
     }
 
@@ -70,29 +77,34 @@ public final class Ending extends Gate {
         }
     }
 
-    /** Runs an action when the task ends, or now if it has. */
-    public void then(Runnable action) {
+    /** Runs an action when the task ends, or now if it has. The action says whether it has passed that on. */
+    public void then(BooleanSupplier action) {
         StackRoom.require();
         Waiter listener = new Waiter(null) {
             @Override
             void wake(EventPublisher publisher, Event event) {
-                action.run();
+                told(action.getAsBoolean() ? DONE : null);
             }
         };
         if (super.enter(listener, null) != null) {
-            action.run();
+            told(action.getAsBoolean() ? DONE : null);
         }
     }
 
     @Override
     protected Object enter(Waiter waiter, Object item) {
         if (isOpen()) {
-            return DONE;
+            return told(DONE);
         }
         if (waiter != null && (waiter.strand() != null ? waiter.strand() : Strands.task()) == target) {
             throw new IllegalStateException(target + " cannot wait for its own end");
         }
-        return super.enter(waiter, item);
+        return told(super.enter(waiter, item));
+    }
+
+    @Override
+    protected Object leave(Waiter waiter) {
+        return told(super.leave(waiter));
     }
 
     @Override
@@ -123,5 +135,12 @@ public final class Ending extends Gate {
     private synchronized boolean holdBack(Throwable failure) {
         unlogged = claims > 0 ? failure : null;
         return claims > 0;
+    }
+
+    private Object told(Object result) {
+        if (result != null && !isKnown) {
+            isKnown = true;
+        }
+        return result;
     }
 }

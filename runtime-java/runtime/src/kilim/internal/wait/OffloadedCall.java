@@ -6,7 +6,9 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.Executor;
 import kilim.Pausable;
 import kilim.internal.reflect.Failures;
+import kilim.internal.sched.Job;
 import kilim.internal.sched.Locals;
+import kilim.internal.sched.Seat;
 
 /**
  * One call of {@code Task.callBlocking}, which runs on another thread while its strand waits. The strand never goes on
@@ -22,6 +24,8 @@ public final class OffloadedCall<T> extends Wait implements Runnable, Locals.Bod
     private final Context context = Context.forCall();
     private final Map<ThreadLocal<?>, Object> localsBefore = Locals.snapshot();
     private Map<ThreadLocal<?>, Object> localsAfter = localsBefore;
+    /** Who waits within the call. */
+    private final StandIn standIn = new StandIn(true);
     private Waiter waiter;
     /** Null once it has started or been withdrawn. */
     private Callable<T> call;
@@ -81,10 +85,12 @@ public final class OffloadedCall<T> extends Wait implements Runnable, Locals.Bod
                 throw refusal;
             }
             Locals.change(Collections.emptyMap(), localsBefore);
+            Job outer = Seat.swapStandIn(standIn);
             try {
                 value = context.call(started, waiter.strand());
                 returned = true;
             } finally {
+                Seat.swapStandIn(outer);
                 localsAfter = Locals.snapshot();
             }
         } catch (Throwable thrown) {
@@ -152,6 +158,9 @@ public final class OffloadedCall<T> extends Wait implements Runnable, Locals.Bod
                 over = true;
             } else {
                 thread.interrupt();
+                if (Cancellation.request(standIn)) {
+                    Slices.requeue(standIn);
+                }
             }
         }
         return over;

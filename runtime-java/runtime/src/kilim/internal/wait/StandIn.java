@@ -7,7 +7,11 @@ public final class StandIn extends Task<Object> {
     /** Whether users' code has seen it, and so might cancel it after the call that it serves has returned. */
     boolean exposed;
 
-    StandIn() {
+    /** Whether it lasts as long as a blocking call, and is cancelled with that. */
+    final boolean servesBlockingCall;
+
+    StandIn(boolean servesBlockingCall) {
+        this.servesBlockingCall = servesBlockingCall;
         Phases.tryBeginSlice(this);
         Phases.markStarted(this, false);
     }

@@ -2,16 +2,17 @@ package kilim.internal.wait;
 
 import kilim.Fiber;
 import kilim.KilimException;
+import kilim.internal.frames.Unwinding;
 
-/** Unwinds a task that has called {@code Task.exit}. As an error it passes {@code catch (Exception e)}. */
-public final class TaskExit extends Error {
+/** Unwinds a task that has called {@code Task.exit}. */
+public final class TaskExit extends Unwinding {
     private static final long serialVersionUID = 1L;
     private static final int MAX_WRAPPINGS = 16;
 
     private final transient Strand task;
 
     private TaskExit(Strand task) {
-        super("the task is exiting: let this error pass", null, true, false);
+        super("the task is exiting");
         this.task = task;
     }
 
