@@ -200,6 +200,31 @@ public class BlockedWorkerTest extends TaskTestBase {
     }
 
     @Test
+    public void aServerRunsForMoreCallersThanTheLimit() {
+        System.setProperty(SPARES, "8");
+        System.setProperty(STALL, "600000");
+        countThreads(2);
+        Mailbox<Mailbox<String>> requests = new Mailbox<>();
+        Pausable.Fork ask = () -> {
+            Mailbox<String> answer = new Mailbox<>();
+            requests.put(answer);
+            assertEquals("a", answer.get());
+        };
+        Task<?> server = fork(() -> {
+            for (int served = 0; served < 120; served++) {
+                Mailbox<String> answer = requests.get();
+                Task.sleep(1);
+                answer.put("a");
+            }
+        });
+        for (int i = 0; i < 20; i++) {
+            Task.runBlocking(ask);
+        }
+        forkMany(100, proxied(ask)).forEach(TaskTestBase::result);
+        result(server);
+    }
+
+    @Test
     public void aStallAtTheLimitIsLogged() {
         System.setProperty(SPARES, "2");
         System.setProperty(STALL, "50");

@@ -5,15 +5,22 @@ package kilim.internal.sched;
  * guards it.
  *
  * <p>At the limit, the pool must still run whatever the held jobs are waiting for. That is nearly always the holder of
- * a lock, or a job of another <em>rank</em>: one that they started, or one that has got further than they have. So the
- * holder of a lock always runs, and past the limit each rank may hold a few threads. The rank that holds fewest goes
- * first. For the other times, the limit stretches while no thread is let go of.
+ * a lock, or a job of another <em>rank</em>: one that they started, one that has got further than they have, or one
+ * that keeps running without holding a thread, as a server does. So the holder of a lock always runs, and past the
+ * limit each rank may hold a few threads. The rank that holds fewest goes first. For the other times, the limit
+ * stretches while no thread is let go of.
+ *
+ * <p>A job's {@code standing} has its turn in two bits and its generation in the next two. Both wrap around. The top
+ * four count its turns since it last held a thread, as far as they can.
  */
 public final class Backlog {
     /** Ranks tell this many generations apart, and as many turns in each. A power of two. */
     private static final int STEPS = 4;
+    /** One turn without holding a thread. */
+    private static final int STREAK = STEPS * STEPS;
+    private static final int LONG_STREAK = 15 * STREAK;
     /** The rank of the holders of locks. It follows the others, and counts no threads. */
-    private static final int URGENT = STEPS * STEPS;
+    private static final int URGENT = 2 * STREAK;
     private static final int RESERVE_SHARE = 64;
     /** After this many jobs that held no thread, the ranks take turns for once, in case those are polling. */
     private static final int TURN_INTERVAL = 16;
@@ -39,6 +46,8 @@ public final class Backlog {
     private long releasedAt;
     /** How far the limit has stretched. */
     private int slack;
+    /** How far it will stretch next. */
+    private int stride = reserve;
 
     Backlog() {}
 
@@ -47,14 +56,19 @@ public final class Backlog {
         job.urgent = urgent;
     }
 
-    /** The rank of a job that one of this rank starts. Generations wrap around. */
-    static byte rankOfChild(int rank) {
-        return (byte) ((rank / STEPS + 1) % STEPS * STEPS);
+    /** The standing of a job that one of this standing starts. */
+    static byte ofChild(int standing) {
+        return (byte) (standing + STEPS & STREAK - STEPS);
     }
 
-    /** The rank of a job that is queued again. Its turns wrap around. */
-    static byte nextRank(int rank) {
-        return (byte) (rank & -STEPS | rank + 1 & STEPS - 1);
+    /** The standing of a job that is queued again. */
+    static byte afterTurn(int standing) {
+        int streak = (standing & LONG_STREAK) == LONG_STREAK ? 0 : STREAK;
+        return (byte) ((standing & -STEPS | standing + 1 & STEPS - 1) + streak);
+    }
+
+    private static int rankOf(Job job) {
+        return (job.standing & STREAK - 1) + ((job.standing & LONG_STREAK) == LONG_STREAK ? STREAK : 0);
     }
 
     boolean isEmpty() {
@@ -68,7 +82,8 @@ public final class Backlog {
 
     /** A job begins to hold its thread. Returns what to pass to {@link #letGo}. */
     int hold(Job job) {
-        int rank = job.rank;
+        int rank = rankOf(job);
+        job.standing &= STREAK - 1;
         held[rank]++;
         totalHeld++;
         holds++;
@@ -84,13 +99,15 @@ public final class Backlog {
             noteProgress();
             releasedAt = movedAt;
             slack = Math.max(0, slack - 1);
+            stride = reserve;
         }
         update();
     }
 
     /**
-     * Lets a few more jobs hold threads, up to twice the limit, if none has been let go of for so long. It takes them
-     * from each end in turn, as the one that is waited for is often the last to have come.
+     * Lets more jobs hold threads, up to twice the limit, if none has been let go of for so long: a few at first, and
+     * twice as many each time. It takes them from each end in turn, as the one that is waited for is often the last to
+     * have come.
      *
      * @return false if jobs are kept back and it can stretch no further
      */
@@ -102,7 +119,8 @@ public final class Backlog {
             return false;
         }
         releasedAt = System.nanoTime();
-        slack = Math.min(limit, totalHeld - limit + reserve);
+        slack = Math.min(limit, totalHeld - limit + stride);
+        stride = Math.min(limit, 2 * stride);
         for (int rank = 0; rank < URGENT; rank++) {
             Job rest = first[rank];
             last[rank] = rest;
@@ -123,7 +141,7 @@ public final class Backlog {
     }
 
     void add(Job job) {
-        int rank = job.urgent ? URGENT : job.rank;
+        int rank = job.urgent ? URGENT : rankOf(job);
         if (first[rank] == null) {
             first[rank] = job;
         } else {

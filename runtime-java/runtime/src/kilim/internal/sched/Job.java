@@ -9,7 +9,7 @@ public abstract class Job implements Runnable {
     /** Whether a thread that is no worker woke it last. Written before it is queued, and by the worker that runs it. */
     boolean wokenFromOutside;
     /** See {@link Backlog}. Written before it is queued. */
-    byte rank;
+    byte standing;
     /** Whether it holds a lock, for which others may hold their threads. */
     boolean urgent;
 

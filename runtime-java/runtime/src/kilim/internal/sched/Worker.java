@@ -323,23 +323,12 @@ public final class Worker implements Runnable {
         return job != null ? job : search();
     }
 
-    /** Moves all the queued jobs to the backlog, which then chooses. */
+    /** Lets the backlog choose among all the queued jobs. */
     private Job fromBacklog() {
-        for (Processor each : pool.processors) {
-            batch[0] = each.takeNext();
-            pool.defer(batch, batch[0] == null ? 0 : 1);
-            deferAll(each);
-        }
-        deferAll(pool.shared);
+        pool.deferAll(batch);
         Job job = (processor.countSlice() & 1) == 0 ? takePinned() : null;
         job = job != null ? job : pool.takeDeferred();
         return job != null ? job : takePinned();
-    }
-
-    private void deferAll(RunQueue queue) {
-        for (int count = queue.pollHalf(batch); count > 0; count = queue.pollHalf(batch)) {
-            pool.defer(batch, count);
-        }
     }
 
     private void runSlice(Job job) {

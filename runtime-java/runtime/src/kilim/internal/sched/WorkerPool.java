@@ -139,7 +139,7 @@ public final class WorkerPool {
         Worker worker = currentWorker();
         job.wokenFromOutside = worker == null && !fresh;
         if (fresh && worker != null && worker.runningJob() != null) {
-            job.rank = Backlog.rankOfChild(worker.runningJob().rank);
+            job.standing = Backlog.ofChild(worker.runningJob().standing);
         }
         if (worker == null || !worker.accept(job)) {
             shared.push(job);
@@ -327,11 +327,24 @@ public final class WorkerPool {
         return reserved;
     }
 
-    /** Moves the first jobs of a batch to the backlog. */
-    synchronized void defer(Object[] batch, int count) {
-        for (int i = 0; i < count; i++) {
-            backlog.add((Job) batch[i]);
-            batch[i] = null;
+    /** Moves the queued jobs to the backlog. One worker does so at a time, which keeps them in order. */
+    synchronized void deferAll(Object[] batch) {
+        for (Processor each : processors) {
+            Job next = each.takeNext();
+            if (next != null) {
+                backlog.add(next);
+            }
+            defer(each, batch);
+        }
+        defer(shared, batch);
+    }
+
+    private void defer(RunQueue queue, Object[] batch) {
+        for (int count = queue.pollHalf(batch); count > 0; count = queue.pollHalf(batch)) {
+            for (int i = 0; i < count; i++) {
+                backlog.add((Job) batch[i]);
+                batch[i] = null;
+            }
         }
     }
 
@@ -547,7 +560,7 @@ public final class WorkerPool {
 
     private void admit(Job job, boolean fresh) {
         job.fresh = fresh;
-        job.rank = fresh ? 0 : Backlog.nextRank(job.rank);
+        job.standing = fresh ? 0 : Backlog.afterTurn(job.standing);
         if (!fresh) {
             return;
         }
