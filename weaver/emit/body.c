@@ -112,7 +112,7 @@ static void emit_all(struct emitter *emitter)
     emitter->next_labels = labels_new(out, emitter->plan->sites.count);
     emitter->save_labels = labels_new(out, emitter->plan->sites.count);
     emitter->saved_labels = labels_new(out, emitter->plan->sites.count);
-    emitter->stub_labels = labels_new(out, emitter->plan->displacements.count);
+    emitter->stub_labels = labels_new(out, emitter->plan->route_count);
     label resume = labels_new(out, 1);
     if (emitter->code.fiber_slot != flow->parameter_slots) {
         emit_load(out, emitter->fiber_type, flow->parameter_slots);

@@ -2,14 +2,14 @@
 
 #include "analysis/hierarchy/convention.h"
 #include "weaver/emit/restore.h"
-#include "weaver/plan/displacement.h"
 
-static const struct member_ref DISPLACES = MEMBER_REF(CONSTANT_METHOD, THIRD_PROTOCOL_CLASS, "displaces",
-                                                      "(L" CANCELLATION ";Ljava/lang/Throwable;)Ljava/lang/Throwable;");
+static const struct member_ref DISPLACES =
+    MEMBER_REF(CONSTANT_METHOD, THIRD_PROTOCOL_CLASS, "displaces",
+               "(Ljava/lang/Throwable;Ljava/lang/Throwable;)Ljava/lang/Throwable;");
 
-static unsigned cancellation_index(struct emitter *emitter)
+static label stub_label(const struct emitter *emitter, const struct displacement *displacement, uint32_t route)
 {
-    return type_class_index(emitter->out.types, type_of_class(emitter->out.types, SLICE(CANCELLATION)));
+    return emitter->stub_labels + (label)displacement->first_route + route;
 }
 
 static void emit_handlers_again(struct emitter *emitter, const struct indexes *handlers, label start, label end)
@@ -27,55 +27,68 @@ void emit_displacement_handler(struct emitter *emitter, uint32_t index, label st
     if (!displacement)
         return;
     label end = label_here(&emitter->out);
-    label stub = emitter->stub_labels + (label)(displacement - emitter->plan->displacements.items);
-    emit_handlers_again(emitter, &displacement->prior_handlers, start, end);
-    emit_handler(&emitter->out, (struct placed_handler){start, end, stub, cancellation_index(emitter)});
+    flow_spend(emitter->flow, 0, displacement->routes.count * 2);
+    for (uint32_t i = 0; i < displacement->routes.count; i++) {
+        const struct route *route = &displacement->routes.items[i];
+        label target = route->slots.count > 0 ? stub_label(emitter, displacement, i) : route->target;
+        emit_handler(&emitter->out, (struct placed_handler){start, end, target, route->catch_type});
+    }
 }
 
-/* The cancellation is on the stack. The exceptions are in the state of the `resumed` site, or else in their locals. */
-static void emit_stub(struct emitter *emitter, const struct displacement *displacement, const struct site *resumed)
+/* The new exception is on the stack. The others are in the state of the `resumed` site, or else in their locals. */
+static void emit_stub(struct emitter *emitter, uint32_t index, const struct route *route, const struct site *resumed)
 {
     struct assembler *out = &emitter->out;
     emitter_needs_stack(emitter, 2);
-    emit_line_of(emitter, &emitter->flow->insns[resumed ? resumed->insn : displacement->insn]);
-    for (size_t i = 0; i < displacement->slots.count; i++) {
-        if (i > 0)
-            emit_indexed(out, OP_CHECKCAST, cancellation_index(emitter));
+    emit_line_of(emitter, &emitter->flow->insns[index]);
+    for (size_t i = 0; i < route->slots.count; i++) {
         if (resumed)
-            emit_saved_value(emitter, resumed, displacement->slots.items[i]);
+            emit_saved_value(emitter, resumed, route->slots.items[i]);
         else
-            emit_load(out, TYPE_OBJECT, emitter_slot(emitter, displacement->slots.items[i]));
-        emit_member(out, OP_INVOKESTATIC, &DISPLACES); /* cancellation */
+            emit_load(out, TYPE_OBJECT, emitter_slot(emitter, route->slots.items[i]));
+        emit_member(out, OP_INVOKESTATIC, &DISPLACES); /* new exception */
     }
     emit_op(out, OP_ATHROW);
 }
 
-void emit_displacement_stubs(struct emitter *emitter)
+static void emit_stubs_of(struct emitter *emitter, const struct displacement *displacement)
 {
     struct assembler *out = &emitter->out;
-    for (uint32_t i = 0; i < emitter->plan->displacements.count && !emitter_is_too_large(emitter); i++) {
-        const struct displacement *displacement = &emitter->plan->displacements.items[i];
-        label_place(out, emitter->stub_labels + i);
-        emitter->frame_stack[0] = type_of_class(out->types, SLICE(CANCELLATION));
+    for (uint32_t i = 0; i < displacement->routes.count; i++) {
+        if (displacement->routes.items[i].slots.count == 0)
+            continue;
+        label stub = stub_label(emitter, displacement, i);
+        label_place(out, stub);
+        emitter->frame_stack[0] = type_of_class(out->types, SLICE("java/lang/Throwable"));
         emit_state_frame(emitter, &displacement->state, displacement->empty, 0, 1);
-        emit_stub(emitter, displacement, NULL);
-        emit_handlers_again(emitter, &flow_block_at(emitter->flow, displacement->insn)->handlers,
-                            emitter->stub_labels + i, label_here(out));
+        emit_stub(emitter, displacement->insn, &displacement->routes.items[i], NULL);
+        emit_handlers_again(emitter, &flow_block_at(emitter->flow, displacement->insn)->handlers, stub,
+                            label_here(out));
     }
 }
 
-void emit_resumed_displacement_handler(struct emitter *emitter, const struct site *site, struct placed_handler call,
-                                       label throw_path)
+void emit_displacement_stubs(struct emitter *emitter)
 {
-    const struct indexes *prior = &plan_displacement_at(emitter->plan, site->insn)->prior_handlers;
-    for (size_t i = 0; i < prior->count; i++)
-        emit_handler(&emitter->out, (struct placed_handler){call.start, call.end, throw_path,
-                                                            emitter->flow->handlers.items[prior->items[i]].catch_type});
-    call.catch_type = cancellation_index(emitter);
-    emit_handler(&emitter->out, call);
+    for (size_t i = 0; i < emitter->plan->displacements.count && !emitter_is_too_large(emitter); i++)
+        emit_stubs_of(emitter, &emitter->plan->displacements.items[i]);
 }
 
-void emit_resumed_displacement_stub(struct emitter *emitter, const struct site *site)
+label emit_resumed_displacement_handlers(struct emitter *emitter, const struct site *site, label start,
+                                         label throw_path)
 {
-    emit_stub(emitter, plan_displacement_at(emitter->plan, site->insn), site);
+    const struct displacement *displacement = plan_displacement_at(emitter->plan, site->insn);
+    label end = label_here(&emitter->out);
+    label stubs = labels_new(&emitter->out, displacement->routes.count);
+    flow_spend(emitter->flow, 0, displacement->routes.count * 2);
+    for (uint32_t i = 0; i < displacement->routes.count; i++) {
+        const struct route *route = &displacement->routes.items[i];
+        label target = route->slots.count > 0 ? stubs + i : throw_path;
+        emit_handler(&emitter->out, (struct placed_handler){start, end, target, route->catch_type});
+    }
+    return stubs;
+}
+
+void emit_resumed_displacement_stub(struct emitter *emitter, const struct site *site, const struct route *route)
+{
+    emit_stub(emitter, site->insn, route, site);
 }

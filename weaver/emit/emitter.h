@@ -35,7 +35,7 @@ struct emitter {
      * itself. For the site with number n, return_labels + n follows the call of the twin, and next_labels + n the whole
      * site. The group that it is first in has its shared code from save_labels + n to saved_labels + n. */
     label body_labels, return_labels, next_labels, save_labels, saved_labels;
-    label stub_labels;          /* by position in the plan's displacements */
+    label stub_labels;          /* by position among the routes of the plan's displacements */
     LIST(struct stretch) tails; /* the copies that resuming runs */
     bool *is_guarded;           /* by instruction: a handler that covers a pausing call starts there */
     bool has_guarded_handlers;

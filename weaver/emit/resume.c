@@ -5,7 +5,6 @@
 #include "weaver/emit/displace.h"
 #include "weaver/emit/restore.h"
 #include "weaver/emit/spill.h"
-#include "weaver/plan/displacement.h"
 
 /* "Paused again" returns with the callee's result still on the stack, so there is one exit for each kind of result. */
 enum { RESULT_KINDS = TYPE_OBJECT + 1 };
@@ -137,18 +136,18 @@ static label emit_call_again(struct emitter *emitter, const struct site *site)
     return start;
 }
 
-/* Member i's stub, if it has one, starts at `stubs` + i. It throws on as the member's call does. */
-static void emit_stubs(const struct resumer *resumer, const struct group *group, label stubs, label throw_path)
+/* The stub of the site's route i, if it has one, starts at `stubs` + i. It throws on as the site's call does. */
+static void emit_stubs(const struct resumer *resumer, const struct site *site, label stubs, label throw_path)
 {
     struct emitter *emitter = resumer->emitter;
     struct assembler *out = &emitter->out;
-    for (uint32_t i = 0; i < group->members.count; i++) {
-        const struct site *site = group->members.items[i];
-        if (!plan_displacement_at(emitter->plan, site->insn))
+    const struct displacement *displacement = plan_displacement_at(emitter->plan, site->insn);
+    for (uint32_t i = 0; displacement && i < displacement->routes.count; i++) {
+        if (displacement->routes.items[i].slots.count == 0)
             continue;
         label_place(out, stubs + i);
-        emit_resume_frame(resumer, type_of_class(out->types, SLICE(CANCELLATION)));
-        emit_resumed_displacement_stub(emitter, site);
+        emit_resume_frame(resumer, type_of_class(out->types, SLICE("java/lang/Throwable")));
+        emit_resumed_displacement_stub(emitter, site, &displacement->routes.items[i]);
         if (site->block->handlers.count > 0)
             emit_handler(out, (struct placed_handler){stubs + i, label_here(out), throw_path, 0});
     }
@@ -163,7 +162,7 @@ static void emit_group(struct resumer *resumer, const struct group *group, label
     label start = 0;
     label end = labels_new(out, 1);
     label throw_path = labels_new(out, 1);
-    label stubs = labels_new(out, group->members.count);
+    label *stubs = ARENA_NEW(emitter->flow->arena, label, group->members.count);
     for (uint32_t i = 0; i < group->members.count; i++) {
         const struct site *site = group->members.items[i];
         if (i > 0)
@@ -174,8 +173,7 @@ static void emit_group(struct resumer *resumer, const struct group *group, label
         label call = emit_call_again(emitter, site);
         start = i == 0 ? call : start;
         if (plan_displacement_at(emitter->plan, site->insn))
-            emit_resumed_displacement_handler(emitter, site,
-                                              (struct placed_handler){call, label_here(out), stubs + i, 0}, throw_path);
+            stubs[i] = emit_resumed_displacement_handlers(emitter, site, call, throw_path);
     }
     label_place(out, end);
     if (group->members.count > 1) {
@@ -194,7 +192,8 @@ static void emit_group(struct resumer *resumer, const struct group *group, label
         emit_handler(out, (struct placed_handler){start, end, throw_path, 0});
         emit_throw_path(resumer, layout, sources);
     }
-    emit_stubs(resumer, group, stubs, throw_path);
+    for (size_t i = 0; i < group->members.count; i++)
+        emit_stubs(resumer, group->members.items[i], stubs[i], throw_path);
 }
 
 /* Goes to `labels` + n for site n. Site 0 comes next. */

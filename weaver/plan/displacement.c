@@ -6,12 +6,12 @@
 struct finally {
     uint32_t first, end;
     unsigned slot;
+    vtype type;
 };
 
 struct finder {
     struct plan *plan;
     struct flow *flow;
-    vtype throwable;
     const struct site **site_at; /* by instruction */
     LIST(struct finally) copies; /* an inner one comes before those around it */
 };
@@ -19,6 +19,12 @@ struct finder {
 static bool is_within(struct finally copy, uint32_t index)
 {
     return copy.first <= index && index < copy.end;
+}
+
+static bool overwrites(const struct insn *insn, int32_t slot)
+{
+    return opcode_is_store(insn->op) && insn->operand <= slot &&
+           slot < insn->operand + (int32_t)opcode_local_slots(insn->op);
 }
 
 /* Where the handler at `target` first loads its exception to throw it again, or 0. */
@@ -30,8 +36,7 @@ static uint32_t find_rethrow(struct flow *flow, uint32_t target, uint32_t end)
     for (uint32_t index = target + 1; index + 1 < end; index++) {
         const struct insn *insn = &flow->insns[index];
         flow_spend(flow, 1, 0);
-        if (opcode_is_store(insn->op) && insn->operand <= slot &&
-            slot < insn->operand + (int32_t)opcode_local_slots(insn->op))
+        if (overwrites(insn, slot))
             break;
         if (insn->op == OP_ALOAD && insn->operand == slot && insn[1].op == OP_ATHROW)
             return index;
@@ -39,11 +44,119 @@ static uint32_t find_rethrow(struct flow *flow, uint32_t target, uint32_t end)
     return 0;
 }
 
-static bool may_pause(const struct finder *finder, struct finally copy)
+/* A search through all that a typed handler may run. */
+struct walk {
+    struct flow *flow;
+    uint32_t target;
+    bool *is_reached;       /* by block */
+    bool *holds_caught;     /* by local: a handler that was reached stores its exception there */
+    struct indexes reached; /* blocks */
+};
+
+static void reach(struct walk *walk, uint32_t block)
 {
-    for (uint32_t index = copy.first; index < copy.end; index++)
-        if (finder->site_at[index])
+    if (!walk->is_reached[block])
+        *LIST_ADD(walk->flow->arena, walk->reached) = block;
+    walk->is_reached[block] = true;
+}
+
+static void reach_handler(struct walk *walk, uint32_t target)
+{
+    if (walk->flow->insns[target].op == OP_ASTORE)
+        walk->holds_caught[walk->flow->insns[target].operand] = true;
+    reach(walk, walk->flow->block_of[target]);
+}
+
+/* Goes on to the block's successors, and to those of its handlers whose `try` lies within the typed one. */
+static void reach_from(struct walk *walk, const struct block *block)
+{
+    flow_spend(walk->flow, block->end - block->first + block->successors.count + block->handlers.count, 0);
+    for (size_t i = 0; i < block->successors.count; i++)
+        reach(walk, block->successors.items[i]);
+    for (size_t i = 0; i < block->handlers.count; i++) {
+        const struct handler *handler = &walk->flow->handlers.items[block->handlers.items[i]];
+        if (handler->start > walk->target)
+            reach_handler(walk, handler->target);
+    }
+}
+
+/* Whether the block keeps the typed handler's exception, and goes on or throws something that has been caught. */
+static bool stays_on_course(const struct walk *walk, const struct block *block)
+{
+    const struct insn *insns = walk->flow->insns;
+    if (block->first < walk->target)
+        return false;
+    for (uint32_t index = block->first; index < block->end; index++)
+        if (index != walk->target && overwrites(&insns[index], insns[walk->target].operand))
+            return false;
+    if (block->successors.count > 0)
+        return true;
+    const struct insn *last = &insns[block->end - 1];
+    return block->end - block->first > 1 && last->op == OP_ATHROW && last[-1].op == OP_ALOAD &&
+           walk->holds_caught[last[-1].operand];
+}
+
+/* Where the handler at `target` last loads its exception to throw it again, or 0 if it can end in another way. */
+static uint32_t find_certain_rethrow(struct flow *flow, uint32_t target)
+{
+    if (find_rethrow(flow, target, (uint32_t)flow->insn_count) == 0)
+        return 0;
+    flow_spend(flow, flow->block_count, (flow->block_count + flow->code.max_locals) / sizeof(struct value));
+    struct walk walk = {flow,
+                        target,
+                        ARENA_NEW(flow->arena, bool, flow->block_count),
+                        ARENA_NEW(flow->arena, bool, flow->code.max_locals),
+                        {0}};
+    reach_handler(&walk, target);
+    uint32_t found = 0;
+    for (size_t i = 0; i < walk.reached.count; i++) {
+        const struct block *block = &flow->blocks[walk.reached.items[i]];
+        if (!stays_on_course(&walk, block))
+            return 0;
+        if (block->successors.count == 0 && block->end - 2 > found &&
+            flow->insns[block->end - 2].operand == flow->insns[target].operand)
+            found = block->end - 2;
+        reach_from(&walk, block);
+    }
+    for (uint32_t block = flow->block_of[target]; block < flow->block_of[found]; block++)
+        if (flow->blocks[block].entry.slots && !walk.is_reached[block])
+            return 0;
+    return found;
+}
+
+/* The first handler of this instruction that is for this very class or for everything, or null. */
+static const struct handler *find_catcher(struct flow *flow, uint32_t index, unsigned catch_type)
+{
+    const struct indexes *handlers = &flow_block_at(flow, index)->handlers;
+    flow_spend(flow, handlers->count + 1, 0);
+    for (size_t i = 0; i < handlers->count; i++) {
+        const struct handler *handler = &flow->handlers.items[handlers->items[i]];
+        if (handler->catch_type == catch_type || handler_catches_everything(flow, handler))
+            return handler;
+    }
+    return NULL;
+}
+
+/* Where a handler within the copy passes its exception on, or 0. ecj's last for a resource uses another local. */
+static uint32_t find_way_on(struct flow *flow, struct finally copy, const struct handler *handler)
+{
+    uint32_t found = find_rethrow(flow, handler->target, copy.end);
+    for (uint32_t index = handler->target; found == 0 && handler->catch_type == 0 && index < copy.end; index++)
+        if (flow->insns[index].op == OP_ATHROW)
+            found = index;
+    return found;
+}
+
+/* javac's try-with-resources looks like a `catch` that throws again, but keeps whatever its one call throws. */
+static bool may_pause(const struct finder *finder, struct finally copy, bool is_typed)
+{
+    for (uint32_t index = copy.first; index < copy.end; index++) {
+        if (!finder->site_at[index])
+            continue;
+        const struct handler *catcher = is_typed ? find_catcher(finder->flow, index, 0) : NULL;
+        if (!catcher || !is_within(copy, catcher->target) || find_way_on(finder->flow, copy, catcher) > 0)
             return true;
+    }
     return false;
 }
 
@@ -61,14 +174,21 @@ static void find_copies(struct finder *finder)
 {
     struct flow *flow = finder->flow;
     bool *catches_any = ARENA_NEW(flow->arena, bool, flow->insn_count);
-    for (size_t i = 0; i < flow->handlers.count; i++)
+    bool *is_handler = ARENA_NEW(flow->arena, bool, flow->insn_count);
+    for (size_t i = 0; i < flow->handlers.count; i++) {
+        is_handler[flow->handlers.items[i].target] = true;
         catches_any[flow->handlers.items[i].target] |= flow->handlers.items[i].catch_type == 0;
+    }
     for (uint32_t target = (uint32_t)flow->insn_count; target-- > 0;) {
-        if (!catches_any[target])
+        const struct state *entry = &flow_block_at(flow, target)->entry;
+        if (!is_handler[target] || !entry->slots)
             continue;
-        struct finally copy = {target + 1, find_rethrow(flow, target, (uint32_t)flow->insn_count),
-                               (unsigned)flow->insns[target].operand};
-        if (may_pause(finder, copy) && !outlives(flow, copy))
+        uint32_t end = catches_any[target] ? find_rethrow(flow, target, (uint32_t)flow->insn_count)
+                                           : find_certain_rethrow(flow, target);
+        if (end == 0)
+            continue;
+        struct finally copy = {target + 1, end, (unsigned)flow->insns[target].operand, state_stack(flow, entry)->type};
+        if (may_pause(finder, copy, !catches_any[target]) && !outlives(flow, copy))
             *LIST_ADD(flow->arena, finder->copies) = copy;
     }
 }
@@ -87,44 +207,14 @@ static bool has_exception(const struct finder *finder, struct finally copy, uint
         return false;
     const struct value *value =
         block->first < copy.first ? state_stack(flow, &block->entry) : &block->entry.slots[copy.slot];
-    return value->type == finder->throwable;
+    return value->type == copy.type;
 }
 
-static bool catches_cancellation(const struct flow *flow, const struct handler *handler)
-{
-    if (handler_catches_everything(flow, handler))
-        return true;
-    struct slice name = pool_class(&flow->file->pool, handler->catch_type);
-    return slice_equals(name, SLICE(CANCELLATION)) || slice_equals(name, SLICE("java/lang/IllegalStateException")) ||
-           slice_equals(name, SLICE("java/lang/RuntimeException")) || slice_equals(name, SLICE("java/lang/Exception"));
-}
-
-/* The handler that a cancellation goes to from this instruction, or null. */
-static const struct handler *find_catcher(struct flow *flow, uint32_t index)
-{
-    const struct indexes *handlers = &flow_block_at(flow, index)->handlers;
-    flow_spend(flow, handlers->count + 1, 0);
-    for (size_t i = 0; i < handlers->count; i++)
-        if (catches_cancellation(flow, &flow->handlers.items[handlers->items[i]]))
-            return &flow->handlers.items[handlers->items[i]];
-    return NULL;
-}
-
-/* Where a handler within the copy passes its exception on, or 0. ecj's last for a resource uses another local. */
-static uint32_t find_way_on(struct flow *flow, struct finally copy, const struct handler *handler)
-{
-    uint32_t found = find_rethrow(flow, handler->target, copy.end);
-    for (uint32_t index = handler->target; found == 0 && handler->catch_type == 0 && index < copy.end; index++)
-        if (flow->insns[index].op == OP_ATHROW)
-            found = index;
-    return found;
-}
-
-/* Whether a cancellation from this instruction leaves the copy, and no later instruction can tell the runtime. */
-static bool is_last_chance(const struct finder *finder, struct finally copy, uint32_t index)
+/* Whether an exception of this class from this instruction leaves the copy, and no later one can tell the runtime. */
+static bool is_last_chance(const struct finder *finder, struct finally copy, uint32_t index, unsigned catch_type)
 {
     for (;;) {
-        const struct handler *catcher = find_catcher(finder->flow, index);
+        const struct handler *catcher = find_catcher(finder->flow, index, catch_type);
         if (!catcher || !is_within(copy, catcher->target))
             return true;
         uint32_t next = find_way_on(finder->flow, copy, catcher);
@@ -134,23 +224,58 @@ static bool is_last_chance(const struct finder *finder, struct finally copy, uin
     }
 }
 
-/* No class of the JDK that a program can name extends CancellationException. Any other may. */
-static struct indexes find_prior_handlers(struct flow *flow, struct finally copy, uint32_t index)
+static struct route find_route(const struct finder *finder, uint32_t index, unsigned catch_type)
 {
-    const struct indexes *handlers = &flow_block_at(flow, index)->handlers;
-    struct indexes prior = {0};
+    struct flow *flow = finder->flow;
+    const struct handler *catcher = find_catcher(flow, index, catch_type);
+    struct route route = {.catch_type = catch_type, .target = catcher ? catcher->target : 0};
+    flow_spend(flow, finder->copies.count, 0);
+    for (size_t i = 0; i < finder->copies.count; i++) {
+        struct finally copy = finder->copies.items[i];
+        if (is_within(copy, index) && has_exception(finder, copy, index) &&
+            is_last_chance(finder, copy, index, catch_type))
+            *LIST_ADD(flow->arena, route.slots) = copy.slot;
+    }
+    return route;
+}
+
+static bool have_same_slots(const struct route *a, const struct route *b)
+{
+    return a->slots.count == b->slots.count &&
+           (a->slots.count == 0 ||
+            memcmp(a->slots.items, b->slots.items, a->slots.count * sizeof *a->slots.items) == 0);
+}
+
+static bool are_in_one_copy(const struct finder *finder, uint32_t a, uint32_t b)
+{
+    flow_spend(finder->flow, finder->copies.count, 0);
+    for (size_t i = 0; i < finder->copies.count; i++)
+        if (is_within(finder->copies.items[i], a) && is_within(finder->copies.items[i], b))
+            return true;
+    return false;
+}
+
+/* One for each class that is caught within a copy, and one for the rest, less those that would change nothing. */
+static void find_routes(const struct finder *finder, struct displacement *found)
+{
+    struct flow *flow = finder->flow;
+    const struct indexes *handlers = &flow_block_at(flow, found->insn)->handlers;
     for (size_t i = 0; i < handlers->count; i++) {
         const struct handler *handler = &flow->handlers.items[handlers->items[i]];
-        if (catches_cancellation(flow, handler) || !is_within(copy, handler->target))
+        if (!are_in_one_copy(finder, found->insn, handler->target))
             break;
-        if (!slice_starts_with(pool_class(&flow->file->pool, handler->catch_type), SLICE("java/")))
-            *LIST_ADD(flow->arena, prior) = handlers->items[i];
+        if (!handler_catches_everything(flow, handler))
+            *LIST_ADD(flow->arena, found->routes) = find_route(finder, found->insn, handler->catch_type);
     }
-    return prior;
+    struct route rest = find_route(finder, found->insn, 0);
+    while (found->routes.count > 0 && have_same_slots(&found->routes.items[found->routes.count - 1], &rest))
+        found->routes.count--;
+    if (rest.slots.count > 0)
+        *LIST_ADD(flow->arena, found->routes) = rest;
 }
 
 /* A constructor changes the type of a local that holds its object, and no one frame fits both before and after. */
-static bool may_throw_cancellation(const struct finder *finder, const struct state *state, uint32_t index)
+static bool may_displace(const struct finder *finder, const struct state *state, uint32_t index)
 {
     enum opcode op = finder->flow->insns[index].op;
     for (unsigned slot = 0; op == OP_INVOKESPECIAL && !finder->site_at[index] && slot < finder->flow->code.max_locals;
@@ -162,9 +287,11 @@ static bool may_throw_cancellation(const struct finder *finder, const struct sta
 
 static bool are_alike(const struct flow *flow, const struct displacement *a, const struct displacement *b)
 {
-    bool same = flow->block_of[a->insn] == flow->block_of[b->insn] && a->slots.count == b->slots.count &&
-                memcmp(a->slots.items, b->slots.items, a->slots.count * sizeof *a->slots.items) == 0 &&
+    bool same = flow->block_of[a->insn] == flow->block_of[b->insn] && a->routes.count == b->routes.count &&
                 memcmp(a->empty, b->empty, live_words(flow) * sizeof *a->empty) == 0;
+    for (size_t i = 0; same && i < a->routes.count; i++)
+        same = a->routes.items[i].catch_type == b->routes.items[i].catch_type &&
+               have_same_slots(&a->routes.items[i], &b->routes.items[i]);
     for (unsigned slot = 0; same && slot < flow->code.max_locals; slot++)
         same = a->state.slots[slot].type == b->state.slots[slot].type;
     return same;
@@ -175,20 +302,15 @@ static void consider(struct finder *finder, const struct state *state, uint32_t 
     struct flow *flow = finder->flow;
     struct plan *plan = finder->plan;
     struct displacement found = {.insn = index, .state = *state, .empty = losses_at(finder, index).empty};
-    flow_spend(flow, finder->copies.count + flow->code.max_locals, 0);
-    for (size_t i = 0; i < finder->copies.count; i++) {
-        struct finally copy = finder->copies.items[i];
-        if (!is_within(copy, index) || !has_exception(finder, copy, index) || !is_last_chance(finder, copy, index))
-            continue;
-        if (found.slots.count == 0)
-            found.prior_handlers = find_prior_handlers(flow, copy, index);
-        *LIST_ADD(flow->arena, found.slots) = copy.slot;
-    }
-    if (found.slots.count == 0)
+    flow_spend(flow, flow->code.max_locals, 0);
+    find_routes(finder, &found);
+    if (found.routes.count == 0)
         return;
     size_t count = plan->displacements.count;
     if (count == 0 || !are_alike(flow, &plan->displacements.items[count - 1], &found)) {
         found.state = state_snapshot(flow, state);
+        found.first_route = plan->route_count;
+        plan->route_count += found.routes.count;
         *LIST_ADD(flow->arena, plan->displacements) = found;
     }
     plan->displacement_at[index] = (uint32_t)plan->displacements.count;
@@ -198,11 +320,7 @@ void plan_displacements(struct plan *plan, struct flow *flow)
 {
     if (flow->handlers.count == 0 || flow->has_subroutines)
         return;
-    struct finder finder = {plan,
-                            flow,
-                            type_of_class(flow->types, SLICE("java/lang/Throwable")),
-                            ARENA_NEW(flow->arena, const struct site *, flow->insn_count),
-                            {0}};
+    struct finder finder = {plan, flow, ARENA_NEW(flow->arena, const struct site *, flow->insn_count), {0}};
     for (size_t i = 0; i < plan->sites.count; i++)
         finder.site_at[plan->sites.items[i].insn] = &plan->sites.items[i];
     find_copies(&finder);
@@ -215,7 +333,7 @@ void plan_displacements(struct plan *plan, struct flow *flow)
             continue;
         state_copy(flow, &state, &block->entry);
         for (uint32_t index = block->first; index < block->end; state_step(flow, &state, index++))
-            if (may_throw_cancellation(&finder, &state, index))
+            if (may_displace(&finder, &state, index))
                 consider(&finder, &state, index);
     }
 }

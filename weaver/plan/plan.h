@@ -67,13 +67,20 @@ struct late_use {
     struct state state; /* just before the instruction */
 };
 
-/* What a cancellation takes the place of when some instructions of one block throw it: see displacement.h. */
+/* What the exceptions of one class take the place of, unless an earlier route has that class or a superclass. */
+struct route {
+    unsigned catch_type;  /* a pool index, or 0 for anything */
+    struct indexes slots; /* the locals that hold what is displaced, the innermost first */
+    uint32_t target;      /* if there are none, the handler that they go straight to */
+};
+
+/* What becomes of an exception that some instructions of one block throw: see displacement.h. */
 struct displacement {
-    uint32_t insn;                 /* the first of them */
-    struct indexes slots;          /* the locals that hold the exceptions, the innermost first */
-    struct indexes prior_handlers; /* those within the `finally` that may catch a subclass */
-    struct state state;            /* the locals have these types at each of them, */
-    const uint64_t *empty;         /* and a frame must not list these */
+    uint32_t insn;             /* the first of them */
+    LIST(struct route) routes; /* in order. What takes none of them displaces nothing */
+    size_t first_route;        /* how many the earlier displacements have */
+    struct state state;        /* the locals have these types at each of the instructions, */
+    const uint64_t *empty;     /* and a frame must not list these */
 };
 
 enum frame_use {
@@ -90,6 +97,7 @@ struct plan {
     struct losses *losses;   /* by instruction, just before it */
     LIST(struct displacement) displacements;
     uint32_t *displacement_at; /* by instruction: a position in those plus one, or 0. Null if there are none */
+    size_t route_count;        /* of all displacements */
     bool overwrites_this;
     enum frame_use frame_use;
 };

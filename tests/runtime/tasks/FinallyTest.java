@@ -14,9 +14,10 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeoutException;
 import kilim.Pausable;
 import kilim.Task;
+import kilim.TaskScope;
 import org.junit.Test;
 
-/** A cancellation that ends a {@code finally} block does not hide the exception for which the block was running. */
+/** A wait that is cut short does not hide the exception that a {@code finally} or a rollback was going to throw. */
 public class FinallyTest extends TaskTestBase {
     private final List<String> steps = new ArrayList<>();
     private boolean pauses;
@@ -286,6 +287,253 @@ public class FinallyTest extends TaskTestBase {
                 throw first;
             }
         });
+    }
+
+    @Test
+    public void aChildsFailureKeepsTheException() {
+        expectOfChild("[root cause] []", () -> {
+            try {
+                throw new IllegalStateException("root cause");
+            } finally {
+                Task.sleep(HOUR);
+            }
+        });
+    }
+
+    @Test
+    public void aChildsFailurePassesHandlersForOtherClasses() {
+        expectOfChild("[first] [inner]", () -> {
+            try {
+                fail("first");
+            } finally {
+                try {
+                    Task.sleep(HOUR);
+                } catch (IllegalStateException wrong) {
+                    steps.add("wrong");
+                } finally {
+                    steps.add("inner");
+                }
+            }
+        });
+    }
+
+    @Test
+    public void aChildsFailureThatTheBlockCatchesDisplacesNothing() {
+        expectOfChild("[] [caught, first]", () -> {
+            try {
+                fail("first");
+            } finally {
+                try {
+                    Task.sleep(HOUR);
+                } catch (ArithmeticException caught) {
+                    steps.add("caught");
+                }
+            }
+        });
+    }
+
+    @Test
+    public void aChildsFailureDisplacesOnlyInTheBlocksThatItLeaves() {
+        expectOfChild("[second] [caught, first]", () -> {
+            try {
+                fail("first");
+            } finally {
+                try {
+                    try {
+                        fail("second");
+                    } finally {
+                        Task.sleep(HOUR);
+                    }
+                } catch (ArithmeticException caught) {
+                    steps.add("caught");
+                }
+            }
+        });
+    }
+
+    @Test
+    public void aChildsFailureMayBeCaughtAndThrownAgain() {
+        expectOfChild("[first] [caught]", () -> {
+            try {
+                fail("first");
+            } finally {
+                try {
+                    Task.sleep(HOUR);
+                } catch (ArithmeticException caught) {
+                    Task.yield();
+                    steps.add("caught");
+                    throw caught;
+                } catch (RuntimeException wrong) {
+                    steps.add("wrong");
+                }
+            }
+        });
+    }
+
+    @Test
+    public void aChildsFailureInARollbackKeepsTheException() {
+        expectOfChild("[first] []", () -> {
+            try {
+                fail("first");
+            } catch (IOException first) {
+                Task.sleep(HOUR);
+                throw first;
+            }
+        });
+    }
+
+    @Test
+    public void aTimeoutInARollbackGivesWayToTheException() {
+        Task<?> task = fork(() -> Task.withTimeout(50, () -> {
+            try {
+                fail("first");
+            } catch (IOException first) {
+                Task.sleep(HOUR);
+                throw first;
+            }
+        }));
+        Throwable[] suppressed = failure(IOException.class, task).getSuppressed();
+        assertEquals(1, suppressed.length);
+        assertEquals(TimeoutException.class, suppressed[0].getClass());
+    }
+
+    @Test
+    public void aRollbackMayCatchSeveralClassesAndThrowInSeveralPlaces() {
+        expect("[first] [outer]", () -> {
+            try {
+                fail("first");
+            } catch (IOException | ArithmeticException first) {
+                if (!steps.isEmpty()) {
+                    pause();
+                    throw first;
+                }
+                cancel();
+                throw first;
+            } finally {
+                steps.add("outer");
+            }
+        });
+    }
+
+    @Test
+    public void aRollbackMayHaveHandlersOfItsOwn() {
+        expect("[first] [inner]", () -> {
+            try {
+                fail("first");
+            } catch (Throwable first) {
+                try {
+                    cancel();
+                } catch (ArithmeticException wrong) {
+                    steps.add("wrong");
+                } finally {
+                    pause();
+                    steps.add("inner");
+                }
+                throw first;
+            }
+        });
+    }
+
+    @Test
+    public void aRollbackThatCatchesItDisplacesNothing() {
+        expect("[] [caught, first]", () -> {
+            try {
+                fail("first");
+            } catch (IOException first) {
+                try {
+                    cancel();
+                } catch (RuntimeException caught) {
+                    steps.add("caught");
+                }
+                throw first;
+            }
+        });
+    }
+
+    @Test
+    public void aHandlerThatMayGoOnIsLeftAlone() {
+        expect("[] []", () -> {
+            try {
+                fail("first");
+            } catch (IOException first) {
+                cancel();
+                if (steps.isEmpty()) {
+                    throw first;
+                }
+            }
+        });
+    }
+
+    @Test
+    public void soIsOneThatMayThrowAnother() {
+        expect("[] []", () -> {
+            try {
+                fail("first");
+            } catch (IOException first) {
+                cancel();
+                if (steps.isEmpty()) {
+                    throw first;
+                }
+                throw new IOException("another");
+            }
+        });
+    }
+
+    @Test
+    public void soIsOneThatMayChangeItsLocal() {
+        expect("[] []", () -> {
+            try {
+                fail("first");
+            } catch (IOException first) {
+                cancel();
+                if (steps.isEmpty()) {
+                    throw first;
+                }
+                first = new IOException("another");
+                throw first;
+            }
+        });
+    }
+
+    @Test
+    public void soIsOneWhoseOwnHandlerMayReturn() {
+        expect("[] []", () -> {
+            try {
+                fail("first");
+            } catch (IOException first) {
+                try {
+                    cancel();
+                } catch (ArithmeticException wrong) {
+                    return;
+                }
+                throw first;
+            }
+        });
+    }
+
+    /** Runs the body in the owner of a scope whose child fails, and compares what that displaced, and the steps. */
+    private void expectOfChild(String expected, Pausable.Fork body) {
+        ArithmeticException childsFailure = new ArithmeticException();
+        inTask(() -> {
+            try (TaskScope scope = new TaskScope()) {
+                scope.fork(() -> {
+                    Task.sleep(20);
+                    throw childsFailure;
+                });
+                try {
+                    body.execute();
+                } catch (ArithmeticException thrown) {
+                    assertSame(childsFailure, thrown);
+                } catch (IOException thrown) {
+                    steps.add(thrown.getMessage());
+                }
+            }
+        });
+        List<String> displaced = new ArrayList<>();
+        for (Throwable suppressed : childsFailure.getSuppressed()) {
+            displaced.add(suppressed.getMessage());
+        }
+        assertEquals(expected, displaced + " " + steps);
     }
 
     /** Runs the body without pauses and with them, and compares what the cancellation displaced, and the steps. */

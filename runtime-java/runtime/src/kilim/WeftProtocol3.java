@@ -5,6 +5,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.StampedLock;
+import kilim.internal.sched.Seat;
 import kilim.internal.wait.Cancellation;
 import kilim.internal.wait.JdkLocks;
 
@@ -13,6 +14,11 @@ import kilim.internal.wait.JdkLocks;
  * place of calls on the JDK's locks outside twins, so that a task keeps its thread for as long as it holds such a lock.
  */
 public final class WeftProtocol3 {
+    /** More stack than loading a class takes. */
+    private static final int FRAMES_FOR_LOADING = 1024;
+
+    private static boolean seatIsInitialised;
+
     private WeftProtocol3() {}
 
     /**
@@ -20,13 +26,14 @@ public final class WeftProtocol3 {
      * a wait was cut short, the other is not lost. Returns what was thrown, to be thrown on.
      */
     public static Throwable displaces(Throwable thrown, Throwable onItsWay) {
-        Cancellation.noteDisplaced(thrown, onItsWay);
+        try {
+            if (mayHaveEndedAWait(thrown)) {
+                Cancellation.noteDisplaced(thrown, onItsWay);
+            }
+        } catch (VirtualMachineError full) {
+            return thrown; // There is no room to keep the other, so it is lost as it is in plain Java.
+        }
         return thrown;
-    }
-
-    /** The same. */
-    public static Throwable displaces(CancellationException cancellation, Throwable onItsWay) {
-        return displaces((Throwable) cancellation, onItsWay);
     }
 
     /** Stands for {@link Lock#lock()}. */
@@ -92,5 +99,30 @@ public final class WeftProtocol3 {
     /** Stands for {@link Condition#awaitNanos(long)}. */
     public static long awaitNanos(Condition condition, long nanos) throws InterruptedException {
         return JdkLocks.call(JdkLocks.AWAIT_NANOS, condition, nanos, null);
+    }
+
+    /**
+     * A program without tasks gets here too, perhaps on a full stack, and a class whose initialisation has failed stays
+     * unusable. So this needs only one class, and overflows before it begins on that.
+     */
+    private static boolean mayHaveEndedAWait(Throwable thrown) {
+        if (thrown instanceof CancellationException) {
+            return true;
+        }
+        if (thrown instanceof VirtualMachineError) {
+            return false;
+        }
+        if (!seatIsInitialised) {
+            descend(FRAMES_FOR_LOADING);
+        }
+        boolean hasStrand = Seat.runningJob() != null || Seat.standIn() != null;
+        seatIsInitialised = true;
+        return hasStrand;
+    }
+
+    private static void descend(int frames) {
+        if (frames > 0) {
+            descend(frames - 1);
+        }
     }
 }

@@ -1,6 +1,5 @@
 package kilim;
 
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.Lock;
@@ -10,9 +9,9 @@ import java.util.concurrent.locks.StampedLock;
 public final class WeftProtocol3 {
     private WeftProtocol3() {}
 
-    public static Throwable displaces(CancellationException cancellation, Throwable onItsWay) {
+    public static Throwable displaces(Throwable thrown, Throwable onItsWay) {
         System.out.print(" displaces");
-        return cancellation;
+        return thrown;
     }
 
     public static void lock(Lock lock) {
