@@ -2,8 +2,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 import kilim.Pausable;
 import kilim.Scheduler;
 import kilim.Task;
@@ -32,7 +34,8 @@ public final class Shortages {
 
     private Shortages() {}
 
-    public static void main(String[] args) {
+    public static void main(String[] args) throws InterruptedException {
+        initialiseJdkLocks();
         ThreadFactory real = TimerService.factory;
         TimerService.factory = body -> {
             if (refusing) {
@@ -52,6 +55,13 @@ public final class Shortages {
         }
         System.out.println(
                 fills + " full heaps and " + REFUSALS + " refused threads, which gave tasks " + ERRORS + " errors");
+    }
+
+    /** If the first wait for a lock of JDK 17 finds the heap full, none of them can be waited for again. */
+    private static void initialiseJdkLocks() throws InterruptedException {
+        ReentrantReadWriteLock lock = new ReentrantReadWriteLock();
+        lock.readLock().lock();
+        lock.writeLock().tryLock(1, TimeUnit.MILLISECONDS);
     }
 
     private static void runRound(SplittableRandom random) {

@@ -329,8 +329,8 @@ public abstract class Scheduler {
     }
 
     /**
-     * Returns what a task that is done has failed with, if that has not reached a joiner, a future, a mailbox or a scope;
-     * or else null.
+     * Returns what a task that is done has failed with, if that has not reached a joiner, a future, a mailbox or a
+     * scope; or else null.
      */
     protected static Throwable unhandledFailure(Task<?> task) {
         return task.logsFailure() && !task.wasCancelled() && !Ending.isKnown(task) ? task.failure() : null;

@@ -351,8 +351,8 @@ public abstract class Task<T> extends Strand implements Runnable, EventSubscribe
 
     /**
      * Runs a call that blocks on an executor, and pauses until it returns. It fails as {@link #await} does.
-     * Cancelling the task interrupts the call and cancels a wait within it, and still waits for it. If the call returns a value all the same, so
-     * does this method, and the task's next wait is cancelled.
+     * Cancelling the task interrupts the call and cancels a wait within it, and still waits for it. If the call returns
+     * a value all the same, so does this method, and the task's next wait is cancelled.
      */
     public static <V> V callBlocking(Executor executor, Callable<V> call) throws Pausable {
         return OffloadedCall.call(Objects.requireNonNull(executor, "executor"), call, true);

@@ -5,6 +5,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.StampedLock;
+import kilim.internal.frames.Fibers;
 import kilim.internal.sched.Seat;
 import kilim.internal.wait.Cancellation;
 import kilim.internal.wait.JdkLocks;
@@ -14,11 +15,6 @@ import kilim.internal.wait.JdkLocks;
  * place of calls on the JDK's locks outside twins, so that a task keeps its thread for as long as it holds such a lock.
  */
 public final class WeftProtocol3 {
-    /** More stack than loading a class takes. */
-    private static final int FRAMES_FOR_LOADING = 1024;
-
-    private static boolean seatIsInitialised;
-
     private WeftProtocol3() {}
 
     /**
@@ -101,28 +97,9 @@ public final class WeftProtocol3 {
         return JdkLocks.call(JdkLocks.AWAIT_NANOS, condition, nanos, null);
     }
 
-    /**
-     * A program without tasks gets here too, perhaps on a full stack, and a class whose initialisation has failed stays
-     * unusable. So this needs only one class, and overflows before it begins on that.
-     */
+    /** A program without tasks gets here too, perhaps on a full stack, so this initialises no class. */
     private static boolean mayHaveEndedAWait(Throwable thrown) {
-        if (thrown instanceof CancellationException) {
-            return true;
-        }
-        if (thrown instanceof VirtualMachineError) {
-            return false;
-        }
-        if (!seatIsInitialised) {
-            descend(FRAMES_FOR_LOADING);
-        }
-        boolean hasStrand = Seat.runningJob() != null || Seat.standIn() != null;
-        seatIsInitialised = true;
-        return hasStrand;
-    }
-
-    private static void descend(int frames) {
-        if (frames > 0) {
-            descend(frames - 1);
-        }
+        return thrown instanceof CancellationException
+                || Fibers.mayHaveStrands && (Seat.runningJob() != null || Seat.standIn() != null);
     }
 }

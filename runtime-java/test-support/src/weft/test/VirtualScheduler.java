@@ -337,7 +337,8 @@ public final class VirtualScheduler extends Scheduler implements AutoCloseable {
                 return (AssertionError) failure;
             }
             Task<?> task = source instanceof Task ? (Task<?>) source : null;
-            boolean isHandled = task != null && task.exitResult == failure && !closing && unhandledFailure(task) == null;
+            boolean isHandled =
+                    task != null && task.exitResult == failure && !closing && unhandledFailure(task) == null;
             return isHandled ? null
                              : new AssertionError("nobody handled a failure in " + source + ": " + failure, failure);
         }

@@ -28,6 +28,9 @@ public final class Fibers {
     /** Tell the {@link Probe}, and stay paused. */
     static final byte REPORT = 4;
 
+    /** False until the layers above have been needed, so that a program that has only generators never loads them. */
+    public static boolean mayHaveStrands;
+
     /** Something that holds only while its frames are running, though they stay when the computation pauses. */
     public interface Binding {
         /** The computation is about to go on. */

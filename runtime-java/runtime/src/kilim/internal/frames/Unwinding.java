@@ -1,6 +1,8 @@
 package kilim.internal.frames;
 
-/** Ends a computation by running its {@code finally} blocks. It is no failure, and passes {@code catch (Exception e)}. */
+/**
+ * Ends a computation by running its {@code finally} blocks. It is no failure, and passes {@code catch (Exception e)}.
+ */
 public abstract class Unwinding extends Error {
     private static final long serialVersionUID = 1L;
 

@@ -54,9 +54,12 @@ final class Census {
     /** Logs, once, that jobs are kept back with no end in sight. */
     void reportLimit() {
         if (reported.add("the limit")) {
-            pool.report("the scheduler", new Warning("tasks cannot run, since twice the limit of " + pool.backlog.limit
-                    + " threads (kilim.Scheduler.maxSpareThreads) is held and none is being let go of. Raise the limit, "
-                    + "or let tasks queue on a PausableSemaphore before they block.", new StackTraceElement[0]));
+            pool.report("the scheduler",
+                    new Warning(
+                            "tasks cannot run, since twice the limit of " + pool.backlog.limit
+                                    + " threads (kilim.Scheduler.maxSpareThreads) is held and none is being let go of. Raise the limit, "
+                                    + "or let tasks queue on a PausableSemaphore before they block.",
+                            new StackTraceElement[0]));
         }
     }
 

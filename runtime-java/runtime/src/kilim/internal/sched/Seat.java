@@ -26,6 +26,9 @@ public final class Seat {
 
     private Seat() {}
 
+    /** Initialises the class, which may be needed first on a full stack or heap. */
+    public static void prepare() {}
+
     /** The innermost job of the calling thread, or null. */
     public static Job runningJob() {
         Seat seat = current();

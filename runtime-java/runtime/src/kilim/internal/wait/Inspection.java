@@ -49,8 +49,9 @@ public final class Inspection {
         }
         HeldThread held = heldThread(task);
         if (held == null || held.awaited != null) {
-            return "blocks at " + frames[first] + ". If it waits there for what other tasks hold, such as a pooled connection, let tasks queue on a "
- + "PausableSemaphore or a PausableLock first. Otherwise make that call through Task.callBlocking.";
+            return "blocks at " + frames[first]
+                    + ". If it waits there for what other tasks hold, such as a pooled connection, let tasks queue on a "
+                    + "PausableSemaphore or a PausableLock first. Otherwise make that call through Task.callBlocking.";
         }
         if (WeavingErrors.hasPlainForm(trace, first)) {
             return "pauses " + WeavingErrors.beneath(trace, first)

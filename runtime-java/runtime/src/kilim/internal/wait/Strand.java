@@ -3,7 +3,9 @@ package kilim.internal.wait;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import kilim.EventSubscriber;
 import kilim.PauseReason;
+import kilim.internal.frames.Fibers;
 import kilim.internal.sched.Job;
+import kilim.internal.sched.Seat;
 
 /**
  * Whoever waits: a task, or the {@link StandIn} of a thread outside any. It owns the cancellation, the deadlines and
@@ -44,6 +46,11 @@ public abstract class Strand extends Job implements EventSubscriber {
     byte pauseKind;
     short workerIndex;
     private Timeout timeout;
+
+    static {
+        Seat.prepare();
+        Fibers.mayHaveStrands = true;
+    }
 
     /** Creates a strand that has not started. */
     protected Strand() {}

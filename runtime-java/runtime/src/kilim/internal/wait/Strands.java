@@ -116,8 +116,9 @@ public final class Strands {
     /** A stand-in that users have seen serves only until the outermost plain call returns. */
     private static StandIn standIn(boolean beginsCall) {
         StandIn standIn = (StandIn) Seat.standIn();
-        if (standIn == null || beginsCall && standIn.exposed && !standIn.servesBlockingCall
- && !new Trace().isInOuterPlainCall(Strands.class)) {
+        if (standIn == null
+                || beginsCall && standIn.exposed && !standIn.servesBlockingCall
+                           && !new Trace().isInOuterPlainCall(Strands.class)) {
             standIn = new StandIn(false);
             Seat.swapStandIn(standIn);
         }
