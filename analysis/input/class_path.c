@@ -336,8 +336,10 @@ static struct element *jdk_module(struct job *job, struct class_path *path, stru
     if (!*link)
         insert(path, link, arena_text(&job->class_arena, name));
     struct element *module = *link;
+    if (module->knows_layout)
+        return module; /* other threads read its origin without the lock */
     struct slice bytes;
-    if (!module->knows_layout && jimage_read(job, &path->image, name, SLICE(MODULE_INFO), &bytes))
+    if (jimage_read(job, &path->image, name, SLICE(MODULE_INFO), &bytes))
         summary_read_module(job, bytes, &path->arena, &module->origin);
     module->origin.is_jdk = module->knows_layout = true;
     return module;

@@ -23,6 +23,8 @@ public final class Futures {
      */
     private static final List<Map<Object, WeakReference<Completion<?>>>> PENDING = new ArrayList<>();
 
+    private static boolean isRehearsed;
+
     static {
         for (int i = 0; i < STRIPES; i++) {
             PENDING.add(new WeakHashMap<>());
@@ -74,6 +76,9 @@ public final class Futures {
                 }
             }
         }
+        if (!isRehearsed) {
+            rehearse();
+        }
         Completion<T> made = new Completion<>(stage, pending);
         stage.whenComplete(made);
         if (pending != null) {
@@ -84,6 +89,17 @@ public final class Futures {
             }
         }
         return made;
+    }
+
+    /** The JDK links its code for callbacks on first use. If the heap is full then, it drops the callback. */
+    private static void rehearse() {
+        CompletableFuture<Object> future = new CompletableFuture<>();
+        Completion<Object> first = new Completion<>(future, null);
+        Completion<Object> second = new Completion<>(future, null);
+        future.whenComplete(first);
+        future.whenComplete(second);
+        future.complete(null);
+        isRehearsed = first.complete && second.complete;
     }
 
     /** The outcome of a stage, and those who wait for it. */
