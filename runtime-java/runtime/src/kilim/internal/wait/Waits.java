@@ -169,7 +169,12 @@ public final class Waits {
 
     static Object resume(Fiber fiber) {
         if (Fibers.driverOf(fiber) != Fibers.TASK) {
-            return Polling.resume(fiber);
+            if (Fibers.hasFramesToRewind(fiber)) {
+                return Polling.run(null, fiber);
+            }
+            // A task's stack is being looked at. Loading a class here could throw into its code, which would then run.
+            Fibers.togglePause(fiber);
+            return null;
         }
         Fibers.togglePause(fiber);
         StackRoom.requireToRelease();
@@ -323,15 +328,6 @@ public final class Waits {
             } catch (Exception failure) {
                 throw Failures.rethrow(failure);
             }
-        }
-
-        /** With no frame to rewind, it is the stack of a task that is being looked at. */
-        static Object resume(Fiber fiber) {
-            if (Fibers.hasFramesToRewind(fiber)) {
-                return run(null, fiber);
-            }
-            Fibers.togglePause(fiber);
-            return null;
         }
 
         @Override
