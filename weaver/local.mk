@@ -25,6 +25,8 @@ libweft_la_SOURCES += \
 	weaver/emit/emitter.h \
 	weaver/emit/late.c \
 	weaver/emit/late.h \
+	weaver/emit/loop.c \
+	weaver/emit/loop.h \
 	weaver/emit/pause.c \
 	weaver/emit/pause.h \
 	weaver/emit/plain_form.c \
@@ -52,6 +54,8 @@ libweft_la_SOURCES += \
 	weaver/plan/groups.h \
 	weaver/plan/loop_tail.c \
 	weaver/plan/loop_tail.h \
+	weaver/plan/loops.c \
+	weaver/plan/loops.h \
 	weaver/plan/losses.c \
 	weaver/plan/losses.h \
 	weaver/plan/padding.c \

@@ -116,8 +116,7 @@ static void weave_members(const struct request *request, struct survey *survey, 
         .twin_indexes = ARENA_NEW(&job->class_arena, unsigned, file->pool.read_count),
         .explanation = request->explanation,
     };
-    weaver.planner = (struct planner){.recoveries = {.survey = survey, .types = &weaver.types},
-                                      .counts_frames = weaver.protocol->counts_frames};
+    weaver.planner = (struct planner){.recoveries = {.survey = survey, .types = &weaver.types}};
     type_table_init(&weaver.types, &file->pool);
     weaver.this_type = type_of_class_constant(&weaver.types, file->this_class);
     pin_serial_version(survey);
@@ -132,7 +131,7 @@ static void weave_members(const struct request *request, struct survey *survey, 
     if (needs_hooks)
         serial_hooks_add(survey, &weaver.types);
     settle_plain_forms(&weaver);
-    tables_attach(weaver.tables);
+    tables_attach(weaver.tables, &weaver.types);
     add_constant_field(file, ACC_PUBLIC, SLICE(WOVEN_FIELD), SLICE("Z"), pool_add_integer(&file->pool, 1));
     mark_protocol(file, runtime);
     struct slice bytes = class_file_write(file);

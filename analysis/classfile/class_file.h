@@ -30,6 +30,7 @@ enum access_flag {
 enum class_version {
     VERSION_OLDEST = 45,
     VERSION_GENERICS = 49,
+    VERSION_CLASS_CONSTANTS = 49,
     VERSION_FRAMES = 50,
     VERSION_DEFAULT_METHODS = 52,
     VERSION_NEWEST = 71,

@@ -16,15 +16,20 @@
 #define PAUSABLE "kilim/Pausable"
 #define NOT_PAUSABLE "kilim/NotPausable"
 #define TASK "kilim/Task"
+#define ITERATOR "java/util/Iterator"
 #define OBJECT "java/lang/Object"
 #define OBJECT_TYPE "L" OBJECT ";"
 
 #define WOVEN_FIELD "$isWoven"
+/* The field that holds the table of a class's frames, and the method that gives what the table refers to. */
+#define TABLE_NAME "$frames"
+/* How javac, ecj and Kotlin name a method that lets another class reach a private member. */
+#define ACCESSOR_PREFIX "access$"
 
 /* A class attribute: u1 enum runtime, u1 protocol version, and for Kotlin u4 compiler_name_hash().
  * Kilim's weaver leaves only the field. */
 #define PROTOCOL_ATTRIBUTE "WeftProtocol"
-enum { PROTOCOL_VERSION = 2 };
+enum { PROTOCOL_VERSION = 3 };
 
 /* Whether the last parameter is a Fiber. Such a method is a twin, and never pausable itself. */
 bool descriptor_is_twin(struct slice descriptor);

@@ -35,6 +35,7 @@ enum method_role {
     ROLE_FORWARDER, /* its target, which is all that it calls */
     ROLE_LAMBDA,    /* its target, which it implements in the class of a lambda */
     ROLE_PART,      /* its own calls. It was lifted out of another method of its class, so only the survey asks */
+    ROLE_GETTER,    /* nothing. It only returns a static field, and has that field's class and name for a name */
 };
 
 /* The text of a method that may be pausable. Other methods are known by their key alone. */

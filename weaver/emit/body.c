@@ -154,7 +154,8 @@ void emit_twin_code(struct emitter *emitter, struct class_weaver *weaver, struct
         .flow = flow,
         .plan = plan,
         .state_classes = state_classes,
-        .code = {.out = &emitter->out, .is_static = flow->is_static},
+        .first_site = tables_first_site(weaver->tables, plan),
+        .code = {.out = &emitter->out, .file = flow->file, .is_static = flow->is_static},
     };
     emitter->fiber_type = type_of_class(flow->types, SLICE(FIBER));
     emitter->code.fiber_slot = find_fiber_slot(flow);

@@ -1,6 +1,7 @@
 #include "weaver/emit/copy.h"
 
 #include "weaver/emit/displace.h"
+#include "weaver/emit/loop.h"
 #include "weaver/protocol/lock_methods.h"
 
 /* Emits the call through the runtime, if it is a lock's. */
@@ -10,8 +11,7 @@ static bool emit_lock_call(struct emitter *emitter, const struct insn *call)
         emitter->protocol->watches_locks ? lock_method_called(emitter->flow->hierarchy, emitter->out.pool, call) : NULL;
     if (!method || !method->is_routed)
         return false;
-    emitter_needs_stack(emitter, emitter->flow->code.max_stack + 1);
-    emit_on_fiber(&emitter->code, OP_INVOKESTATIC, &method->in_twin);
+    emit_member(&emitter->out, OP_INVOKESTATIC, &method->in_runtime);
     return true;
 }
 
@@ -30,6 +30,8 @@ void emit_copy(struct emitter *emitter, uint32_t index, struct stretch tail)
     } else if (insn.op == OP_INVOKESTATIC &&
                survey_callee(emitter->weaver->survey, (unsigned)insn.operand).kind == CALLEE_CURRENT_TASK) {
         emitter->protocol->current_task(&emitter->code, (unsigned)insn.operand);
+    } else if (emitter->plan->loop_at && emitter->plan->loop_at[index]) {
+        emit_loop_call(emitter, emitter->plan->loop_at[index], index);
     } else if (!emit_lock_call(emitter, &insn)) {
         if (operands == OPERANDS_LOCAL || operands == OPERANDS_INCREMENT)
             insn.operand = (int32_t)emitter_slot(emitter, (unsigned)insn.operand);

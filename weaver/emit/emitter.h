@@ -29,6 +29,7 @@ struct emitter {
     struct state_use *const *state_classes; /* by the number of a group's first site */
     struct twin_code code;
     unsigned shift, state_slot, first_temporary;
+    int32_t first_site; /* what the site with number 0 saves as its place */
     vtype fiber_type;
     vtype *frame_locals, *frame_stack; /* scratch */
     /* Label i is where instruction i starts, with anything that was put before it; body_labels + i is the instruction
@@ -97,7 +98,7 @@ static inline unsigned depth_after_call(const struct site *site)
 /* What the site saves as its place. */
 static inline int32_t emitter_site_number(const struct emitter *emitter, const struct site *site)
 {
-    return emitter->protocol->first_site + (int32_t)site->number;
+    return emitter->first_site + (int32_t)site->number;
 }
 
 static inline struct state_use *emitter_state_class(const struct emitter *emitter, const struct site *site)

@@ -39,7 +39,7 @@ static void emit_site_switch(struct emitter *emitter, uint32_t first, size_t cou
     int32_t *keys = ARENA_NEW(out->arena, int32_t, count);
     uint32_t *targets = ARENA_NEW(out->arena, uint32_t, count);
     for (uint32_t i = 0; i < count; i++) {
-        keys[i] = emitter->protocol->first_site + (int32_t)(first + i);
+        keys[i] = emitter->first_site + (int32_t)(first + i);
         targets[i] = first + i;
     }
     emit_switch(out, OP_TABLESWITCH, &(struct switch_table){count - 1, keys, targets}, labels);

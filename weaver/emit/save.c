@@ -54,6 +54,7 @@ static void emit_stores(struct emitter *emitter, const struct site *site)
             emit_value_to_save(emitter, site, field);
         emit_indexed(out, OP_INVOKESTATIC, state_save_index(out->pool, use));
         emitter_needs_stack(emitter, depth_after_call(site) + 2 + use->slot_count);
+        emitter->protocol->close_state(&emitter->code);
         return;
     }
     emitter_needs_stack(emitter, depth_after_call(site) + 5); /* fiber, state, state, value */

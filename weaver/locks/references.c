@@ -42,11 +42,11 @@ const bool *route_lock_references(struct hierarchy *hierarchy, struct type_table
         if (!method || !method->is_routed)
             continue;
         is_routed[i] = true;
-        new.items[bootstrap_number(pool, &old, i)] = entry_with_target(pool, factory.entry, &method->in_plain_code);
+        new.items[bootstrap_number(pool, &old, i)] = entry_with_target(pool, factory.entry, &method->in_runtime);
         factory.call_site.descriptor = call_site_descriptor(arena, factory.call_site.descriptor, method);
         pool_redirect_descriptor(pool, i, factory.call_site.descriptor);
         if (factory.is_serializable)
-            *LIST_ADD(arena, serializable) = (struct retargeted_lambda){i, factory, method->in_plain_code};
+            *LIST_ADD(arena, serializable) = (struct retargeted_lambda){i, factory, method->in_runtime};
     }
     bootstraps_write(&new, file);
     if (serializable.count > 0)

@@ -47,7 +47,7 @@ static void replace_call(uint8_t *code, struct pool *pool, struct lock_call call
 {
     uint8_t *at = code + call.insn.offset;
     at[0] = OP_INVOKESTATIC;
-    store_u2(at + 1, pool_add_static_member(pool, &call.method->in_plain_code));
+    store_u2(at + 1, pool_add_static_member(pool, &call.method->in_runtime));
     if (call.insn.op == OP_INVOKEINTERFACE)
         at[3] = at[4] = OP_NOP;
 }

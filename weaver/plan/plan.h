@@ -83,6 +83,24 @@ struct displacement {
     const uint64_t *empty;     /* and a frame must not list these */
 };
 
+/* What a loop takes from its source. The runtime has the same numbers. */
+enum loop_view { VIEW_ITSELF, VIEW_DESCENDING, VIEW_KEYS, VIEW_VALUES, VIEW_ENTRIES, VIEW_SUBLIST };
+
+/* A loop over an iterator, which a pause can interrupt: see loops.h. */
+struct loop {
+    uint32_t call; /* the instruction that gets the iterator */
+    enum loop_view view;
+    bool removes;
+    struct value source; /* the collection, or the map or list that it is a view of */
+};
+
+/* The instruction that is called on its source. */
+static inline uint32_t loop_start(const struct loop *loop)
+{
+    return loop->call - (loop->view >= VIEW_KEYS);
+}
+
+/* A state says which method it belongs to. So only the runtime's last step before a hand-written twin does without. */
 enum frame_use {
     FRAME_SAVED,     /* the method saves a state whenever it pauses */
     FRAME_STATELESS, /* it has one call and nothing to save, so it knows where to resume */
@@ -91,6 +109,7 @@ enum frame_use {
 
 struct plan {
     LIST(struct site) sites;     /* in the code's order */
+    const struct site **site_at; /* by instruction; null where there is none */
     LIST(struct group *) groups; /* in the order of the sites' numbers */
     LIST(struct late_use) late_uses;
     bool *is_allocated_late; /* by the index of a new */
@@ -98,6 +117,8 @@ struct plan {
     LIST(struct displacement) displacements;
     uint32_t *displacement_at; /* by instruction: a position in those plus one, or 0. Null if there are none */
     size_t route_count;        /* of all displacements */
+    struct loop **loop_at; /* by instruction: those that open or step one. Null if there are none */
+    unsigned loop_stack;   /* the stack that those need */
     bool overwrites_this;
     enum frame_use frame_use;
 };

@@ -1,7 +1,10 @@
 #include "weaver/plan/planner.h"
 
+#include "analysis/hierarchy/convention.h"
+#include "analysis/survey/runtime_classes.h"
 #include "weaver/plan/displacement.h"
 #include "weaver/plan/groups.h"
+#include "weaver/plan/loops.h"
 #include "weaver/plan/losses.h"
 #include "weaver/plan/recipes.h"
 #include "weaver/plan/sites.h"
@@ -19,13 +22,23 @@ static bool only_passes_values(const struct flow *flow, const struct site *site)
     return site->waiting == 0;
 }
 
+static bool is_runtimes_last_step(struct survey *survey, const struct flow *flow, const struct site *site)
+{
+    if (survey->hierarchy->runtime != RUNTIME_WEFT || !is_part_of_runtime(survey))
+        return false;
+    struct declaration callee = survey_callee(survey, (unsigned)flow->insns[site->insn].operand).declaration;
+    const struct method_text *text = callee.method->text;
+    return summary_method(callee.owner->summary,
+                          method_key(text->name, descriptor_to_twin(flow->arena, text->descriptor))) != NULL;
+}
+
 static enum frame_use frame_use_of(const struct plan *plan, const struct planner *planner, const struct flow *flow)
 {
     const struct site *site = plan->sites.items;
     if (plan->sites.count == 0)
         return FRAME_REPLAYED;
-    if (planner->counts_frames || plan->sites.count > 1 || shape_field_count(&site->shape) > 0 ||
-        site->block->handlers.count > 0)
+    if (plan->sites.count > 1 || shape_field_count(&site->shape) > 0 || site->block->handlers.count > 0 ||
+        !is_runtimes_last_step(planner->recoveries.survey, flow, site))
         return FRAME_SAVED;
     return only_passes_values(flow, site) ? FRAME_REPLAYED : FRAME_STATELESS;
 }
@@ -44,6 +57,7 @@ bool plan_make(struct plan *plan, struct planner *planner, struct flow *flow, si
     plan_find_losses(plan, flow);
     plan_groups(plan, flow, &planner->recoveries);
     plan_padding(plan, flow, &planner->shapes);
+    plan_loops(plan, flow);
     plan_displacements(plan, flow);
     return flow->job->error_count == errors;
 }

@@ -9,7 +9,6 @@
 struct planner {
     struct recoveries recoveries;
     struct used_shapes shapes;
-    bool counts_frames; /* the runtime wants a saved state from every pausing method, even an empty one */
 };
 
 /* False, with diagnostics, if the method pauses where it may not. They speak of the survey's method `surveyed`.

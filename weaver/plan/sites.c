@@ -147,4 +147,7 @@ void plan_find_sites(struct plan *plan, struct survey *survey, struct flow *flow
     for (size_t i = 0; i < plan->sites.count && !finder.allocates_late; i++)
         plan->sites.items[i].tail_end = loop_tail_end(flow, plan->sites.items[i].insn);
     find_live_locals(plan, flow);
+    plan->site_at = ARENA_NEW(flow->arena, const struct site *, flow->insn_count);
+    for (size_t i = 0; i < plan->sites.count; i++)
+        plan->site_at[plan->sites.items[i].insn] = &plan->sites.items[i];
 }

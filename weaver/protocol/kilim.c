@@ -91,8 +91,6 @@ static void not_woven(struct assembler *out, struct slice class_name)
 }
 
 const struct protocol KILIM_PROTOCOL = {
-    .counts_frames = true,
-    .first_site = 1,
     .test_resuming = test_resuming,
     .test_paused = test_paused,
     .test_paused_again = test_paused_again,

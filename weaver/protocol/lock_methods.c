@@ -10,7 +10,6 @@
 #define ROUTED(owner, name, parameters, result, effect, is_interruptible)                                              \
     {                                                                                                                  \
         MEMBER_REF(CONSTANT_METHOD, owner, name, "(" parameters ")" result), effect, is_interruptible, true,           \
-            MEMBER_REF(CONSTANT_METHOD, PROTOCOL_CLASS, name, "(L" owner ";" parameters FIBER_TYPE ")" result),        \
             MEMBER_REF(CONSTANT_METHOD, THIRD_PROTOCOL_CLASS, name, "(L" owner ";" parameters ")" result)              \
     }
 

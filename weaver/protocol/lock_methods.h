@@ -17,8 +17,8 @@ struct lock_method {
     struct member_ref original;
     enum lock_effect effect;
     bool is_interruptible;
-    bool is_routed; /* the runtime has the next two, which take the receiver first. A twin's takes the fiber last */
-    struct member_ref in_twin, in_plain_code;
+    bool is_routed; /* the runtime has the next, which takes the receiver first */
+    struct member_ref in_runtime;
 };
 
 /* What the method at this pool index is, or null. Only a namesake makes it look up a class. May unwind. */

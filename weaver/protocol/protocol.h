@@ -10,6 +10,7 @@
 /* The code being written, and the slots in which it keeps what a protocol needs. */
 struct twin_code {
     struct assembler *out;
+    const struct class_file *file;
     unsigned fiber_slot, this_slot, level_slot;
     bool is_static;
 };
@@ -26,11 +27,9 @@ static inline void emit_on_fiber(const struct twin_code *code, enum opcode op, c
 }
 
 struct protocol {
-    bool counts_frames;             /* every pausing method needs a saved state, even an empty one */
     bool has_level;                 /* fetch_state also fills the level slot */
     bool has_save_methods;          /* see state_has_save_method() */
     bool watches_locks;             /* the runtime wants to know of the JDK locks that a task holds */
-    int32_t first_site;             /* the number that a method's first pausing call saves */
     const struct member_ref *clear; /* called on a state once its references are read; or null */
 
     /* These three push an int that is not 0 if the method is being resumed; if the call just made has paused; and if
@@ -39,7 +38,7 @@ struct protocol {
     void (*test_paused)(const struct twin_code *code);
     void (*test_paused_again)(const struct twin_code *code);
 
-    /* Without a save method: the first leaves a state on top of the stack, and the second takes it, filled in. */
+    /* The first leaves a state on top of the stack, unless a save method does. The second takes it, filled in. */
     void (*open_state)(const struct twin_code *code, struct state_use *use);
     void (*close_state)(const struct twin_code *code);
 

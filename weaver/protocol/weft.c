@@ -25,10 +25,31 @@ static void open_state(const struct twin_code *code, struct state_use *use)
     emit_indexed(code->out, OP_INVOKESTATIC, state_claim_index(code->out->pool, use));
 }
 
-/* The state is in its place already, and the return that follows discards the stack. */
+/* Before Java 5, a class can name itself only as an array's component. */
+static void emit_own_class(struct assembler *out, const struct class_file *file)
+{
+    static const struct member_ref CLASS = MEMBER_REF(CONSTANT_METHOD, OBJECT, "getClass", "()Ljava/lang/Class;");
+    static const struct member_ref COMPONENT =
+        MEMBER_REF(CONSTANT_METHOD, "java/lang/Class", "getComponentType", "()Ljava/lang/Class;");
+    if (file->major_version >= VERSION_CLASS_CONSTANTS) {
+        emit_insn(out, (struct insn){.op = OP_LDC, .operand = (int32_t)file->this_class});
+        return;
+    }
+    emit_op(out, OP_ICONST_0);
+    emit_indexed(out, OP_ANEWARRAY, file->this_class);
+    emit_member(out, OP_INVOKEVIRTUAL, &CLASS);
+    emit_member(out, OP_INVOKEVIRTUAL, &COMPONENT);
+}
+
+/* The state is in the fiber already, and only needs to know whose it is. */
 static void close_state(const struct twin_code *code)
 {
-    (void)code;
+    static const struct member_ref BELONG =
+        MEMBER_REF(CONSTANT_METHOD, STATE, "in", "(Ljava/lang/Class;Ljava/lang/String;)V");
+    struct member_ref table = {CONSTANT_FIELD, code->file->name, SLICE(TABLE_NAME), SLICE("Ljava/lang/String;")};
+    emit_own_class(code->out, code->file);
+    emit_indexed(code->out, OP_GETSTATIC, pool_add_member(code->out->pool, table)); /* state, class, table */
+    emit_member(code->out, OP_INVOKEVIRTUAL, &BELONG);
 }
 
 static void fetch_state(const struct twin_code *code)

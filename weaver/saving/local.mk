@@ -3,13 +3,15 @@
 libweft_la_SOURCES += \
 	weaver/saving/code_hash.c \
 	weaver/saving/code_hash.h \
-	weaver/saving/iterators.c \
-	weaver/saving/iterators.h \
+	weaver/saving/references.c \
+	weaver/saving/references.h \
 	weaver/saving/serial_hooks.c \
 	weaver/saving/serial_hooks.h \
 	weaver/saving/table_bits.c \
 	weaver/saving/table_bits.h \
 	weaver/saving/tables.c \
 	weaver/saving/tables.h \
+	weaver/saving/temporaries.c \
+	weaver/saving/temporaries.h \
 	weaver/saving/variables.c \
 	weaver/saving/variables.h

@@ -6,8 +6,6 @@
 #define OUTPUT "java/io/ObjectOutputStream"
 #define INPUT "java/io/ObjectInputStream"
 
-enum { VERSION_CLASS_CONSTANTS = 49 };
-
 /* Serialisation ignores a namesake that is not private, or that is not public if the class is Externalizable. */
 struct hooks {
     struct member_ref write, read;

@@ -1,12 +1,15 @@
 #include "weaver/saving/tables.h"
 
+#include <stdlib.h>
+
 #include "analysis/classfile/descriptor.h"
 #include "analysis/hierarchy/convention.h"
 #include "weaver/members/marks.h"
 #include "weaver/saving/variables.h"
-#include "weaver/state/state_class.h"
 
-enum { METHOD_DIGEST_BITS = 24, CALLEE_DIGEST_BITS = 14, HASH_BITS = 32 };
+enum { METHOD_DIGEST_BITS = 24, CALLEE_DIGEST_BITS = 14, HASH_BITS = 32, TWIN_KIND_BITS = 2 };
+
+enum twin_kind { TWIN_STATIC, TWIN_PRIVATE, TWIN_IN_PACKAGE, TWIN_INHERITED };
 
 /* A receiver other than `this` is the site's last variable. */
 enum call_kind { CALL_VIRTUAL, CALL_VIRTUAL_ON_THIS, CALL_STATIC, CALL_EXACT_ON_THIS, CALL_EXACT };
@@ -17,7 +20,9 @@ struct tables *tables_new(struct survey *survey)
     struct tables *tables = ARENA_NEW(arena, struct tables, 1);
     tables->survey = survey;
     tables->hasher.bootstraps = &survey->bootstraps;
+    tables->references.survey = survey;
     tables->out.text.arena = arena;
+    bits_add(&tables->out, text_digest(survey->file->name, SLICE(""), CLASS_DIGEST_BITS), CLASS_DIGEST_BITS);
     return tables;
 }
 
@@ -49,7 +54,7 @@ static void write_callee(struct tables *tables, const struct flow *flow, const s
         bits_add(out, text_digest(callee.owner->name, SLICE(""), CLASS_DIGEST_BITS), CLASS_DIGEST_BITS);
 }
 
-static void write_state(struct tables *tables, struct arena *arena, const struct state_use *use)
+static void write_state(struct tables *tables, struct state_use *use)
 {
     struct table_bits *out = &tables->out;
     if (!bits_add_mention(out, &tables->states, (uintptr_t)use))
@@ -58,10 +63,8 @@ static void write_state(struct tables *tables, struct arena *arena, const struct
         bits_add_number(out, use->shape.counts[kind]);
     bool is_local = use->field_count > 0 && !slice_starts_with(use->name, SLICE(STATE_CLASS_PREFIX));
     bits_add(out, is_local, 1);
-    if (is_local) {
-        size_t known = class_name_package(use->name).size + sizeof LOCAL_STATE_PREFIX - 1;
-        bits_add_text(out, slice_cut(use->name, known + shape_text(arena, &use->shape).size, use->name.size));
-    }
+    if (is_local)
+        bits_add_number(out, reference_to_state(&tables->references, use));
 }
 
 static uint32_t count_calls(const struct flow *flow, uint32_t start, uint32_t end)
@@ -72,28 +75,94 @@ static uint32_t count_calls(const struct flow *flow, uint32_t start, uint32_t en
     return count;
 }
 
+static bool is_for_weft(const struct tables *tables)
+{
+    return tables->survey->hierarchy->runtime == RUNTIME_WEFT;
+}
+
+static void write_twin(struct tables *tables, struct slice name, struct slice plain, unsigned access)
+{
+    bits_add(&tables->out, 1, 1);
+    bits_add(&tables->out, text_digest(name, plain, METHOD_DIGEST_BITS), METHOD_DIGEST_BITS);
+    bits_add(&tables->out,
+             access & ACC_STATIC                     ? TWIN_STATIC
+             : access & ACC_PRIVATE                  ? TWIN_PRIVATE
+             : access & (ACC_PUBLIC | ACC_PROTECTED) ? TWIN_INHERITED
+                                                     : TWIN_IN_PACKAGE,
+             TWIN_KIND_BITS);
+}
+
+int32_t tables_first_site(const struct tables *tables, const struct plan *plan)
+{
+    return is_for_weft(tables) ? -(int32_t)(tables->site_count + plan->sites.count) : 1;
+}
+
 void tables_add_method(struct tables *tables, struct flow *flow, const struct plan *plan, struct state_use **states)
 {
-    if (plan->sites.count == 0 || tables->survey->hierarchy->runtime != RUNTIME_WEFT)
+    if (plan->frame_use != FRAME_SAVED || !is_for_weft(tables))
         return;
     const struct pool *pool = &flow->file->pool;
     struct table_bits *out = &tables->out;
-    struct variable_writer variables = variable_writer_new(out, &tables->values, flow);
+    struct variable_writer variables = variable_writer_new(tables, flow, plan);
     struct slice name = pool_utf8(pool, flow->method->name);
-    bits_add(out, 1, 1);
-    bits_add(out, text_digest(name, pool_utf8(pool, flow->method->descriptor), METHOD_DIGEST_BITS), METHOD_DIGEST_BITS);
+    struct slice descriptor = pool_utf8(pool, flow->method->descriptor);
+    write_twin(tables, name, descriptor, flow->method->access);
+    *LIST_ADD(&flow->job->class_arena, tables->keys) = method_key(name, descriptor);
+    tables->site_count += plan->sites.count;
+    bits_add_text(out, name);
     bits_add(out, code_hash(&tables->hasher, flow), HASH_BITS);
-    bits_add(out, plan->frame_use == FRAME_SAVED, 1);
     bits_add_number(out, (uint32_t)plan->sites.count - 1);
     for (size_t i = 0; i < plan->sites.count; i++) {
         const struct site *site = &plan->sites.items[i];
         bits_add_number(out, count_calls(flow, i > 0 ? site[-1].insn + 1 : 0, site->insn));
         write_callee(tables, flow, site);
-        if (plan->frame_use == FRAME_SAVED) {
-            bits_add_signed(out, (int32_t)site->number - (i > 0 ? (int32_t)site[-1].number + 1 : 0));
-            write_state(tables, flow->arena, states[site->group->members.items[0]->number]);
-        }
+        bits_add_signed(out, flow->insns[site->insn].line - tables->line);
+        tables->line = flow->insns[site->insn].line;
+        bits_add_signed(out, (int32_t)site->number - (i > 0 ? (int32_t)site[-1].number + 1 : 0));
+        write_state(tables, states[site->group->members.items[0]->number]);
         variables_write(&variables, site);
+    }
+}
+
+static int compare_keys(const void *a, const void *b)
+{
+    return (*(const uint64_t *)a > *(const uint64_t *)b) - (*(const uint64_t *)a < *(const uint64_t *)b);
+}
+
+/* One of these may come to override a method that a save is paused in. */
+static void write_other_twins(struct tables *tables)
+{
+    const struct class_file *file = tables->survey->file;
+    size_t count = tables->keys.count;
+    if (count > 0)
+        qsort(tables->keys.items, count, sizeof(uint64_t), compare_keys);
+    for (const struct member *twin = file->methods.items; twin < file->methods.items + file->methods.count; twin++) {
+        struct slice descriptor = pool_utf8(&file->pool, twin->descriptor);
+        if ((twin->access & (ACC_STATIC | ACC_PRIVATE)) || !descriptor_is_twin(descriptor))
+            continue;
+        struct slice name = pool_utf8(&file->pool, twin->name);
+        struct slice plain = descriptor_to_plain(&file->job->method_arena, descriptor);
+        uint64_t key = method_key(name, plain);
+        if (count == 0 || !bsearch(&key, tables->keys.items, count, sizeof key, compare_keys))
+            write_twin(tables, name, plain, twin->access);
+    }
+    bits_add(&tables->out, 0, 1);
+}
+
+static void write_names(struct tables *tables)
+{
+    struct table_bits *out = &tables->out;
+    struct slice source = tables->site_count > 0 ? tables->survey->summary->source_file : SLICE("");
+    bool is_java = slice_ends_with(source, SLICE(".java"));
+    bits_add(out, is_java, 1);
+    bits_add_text(out, slice_cut(source, 0, source.size - (is_java ? strlen(".java") : 0)));
+    struct slice package = class_name_package(tables->survey->file->name);
+    bits_add_number(out, (uint32_t)tables->references.all.count);
+    for (size_t i = 0; i < tables->references.all.count; i++) {
+        struct slice name = tables->references.all.items[i].name;
+        struct slice its = class_name_package(name);
+        bool is_implied = slice_equals(its, package) || slice_equals(its, SLICE("java/lang/"));
+        bits_add_text(out, slice_cut(name, is_implied ? its.size : 0, name.size));
     }
 }
 
@@ -103,17 +172,20 @@ static size_t fitting_size(struct slice text)
     return text.size <= UINT16_MAX ? text.size : UINT16_MAX - ((uint8_t)text.at[UINT16_MAX] == 0x80);
 }
 
-void tables_attach(struct tables *tables)
+void tables_attach(struct tables *tables, struct type_table *types)
 {
-    if (tables->out.text.size == 0)
+    if (!is_for_weft(tables))
         return;
     struct class_file *file = tables->survey->file;
     bits_add(&tables->out, 0, 1);
+    write_other_twins(tables);
+    write_names(tables);
+    references_attach(&tables->references, types);
     struct slice rest = bits_finish(&tables->out);
     for (unsigned part = 0; rest.size > 0; part++) {
         size_t size = fitting_size(rest);
         add_constant_field(file, file->access & ACC_INTERFACE ? ACC_PUBLIC : ACC_PRIVATE,
-                           slice_of(part == 0 ? "$weft" : arena_format(&file->job->class_arena, "$weft%u", part)),
+                           slice_of(part == 0 ? TABLE_NAME : arena_format(&file->job->class_arena, TABLE_NAME "%u", part)),
                            SLICE("Ljava/lang/String;"),
                            pool_add_text(&file->pool, CONSTANT_STRING, slice_cut(rest, 0, size)));
         rest = slice_cut(rest, size, rest.size);

@@ -6,9 +6,9 @@
 enum value_origin {
     ORIGIN_UNKNOWN,
     ORIGIN_NUMBER,
-    ORIGIN_COLLECTION_LOOP,
+    ORIGIN_TEMPORARY,
     ORIGIN_LOOP,
-    ORIGIN_ITERATOR,
+    ORIGIN_ITERATOR, /* one that the method made, and does more with than step it */
     ORIGIN_STRING,
     ORIGIN_CLASS,
     ORIGIN_THIS,
@@ -18,7 +18,8 @@ enum value_origin {
 static const char TYPES[] = "LIJDFZCBS";
 
 struct variable {
-    unsigned slot, type, name, class_digest;
+    unsigned slot, type, name;
+    unsigned detail; /* a temporary's depth, or the digest of another object's class plus one, or 0 */
     enum value_origin origin;
     const struct insn *constant; /* null for a zero that no instruction stands for */
     bool is_in_field, is_new;
@@ -26,15 +27,19 @@ struct variable {
     unsigned field; /* among those of its kind */
 };
 
-struct variable_writer variable_writer_new(struct table_bits *out, struct recent *values, struct flow *flow)
+struct variable_writer variable_writer_new(struct tables *tables, struct flow *flow, const struct plan *plan)
 {
     unsigned slots = flow->code.max_locals + flow->code.max_stack;
+    struct local_variables *declared = ARENA_NEW(flow->arena, struct local_variables, 1);
+    *declared = code_local_variables(&flow->code, &flow->file->pool, flow->arena);
     return (struct variable_writer){
-        .out = out,
-        .values = values,
+        .out = &tables->out,
+        .values = &tables->values,
+        .references = &tables->references,
         .flow = flow,
-        .iterators = {.flow = flow},
-        .declared = code_local_variables(&flow->code, &flow->file->pool, flow->arena),
+        .plan = plan,
+        .temporaries = {flow, declared, NULL},
+        .declared = *declared,
         .declared_by_slot = ARENA_NEW(flow->arena, const struct local_variable *, flow->code.max_locals),
         .last = arena_alloc_raw(flow->arena, slots, sizeof(struct variable)),
         .next = arena_alloc_raw(flow->arena, slots, sizeof(struct variable)),
@@ -66,13 +71,26 @@ static unsigned type_position(const struct pool *pool, vtype type, const struct 
     return field_kind_of(type);
 }
 
+/* Null unless the value is the iterator of one. */
+static const struct loop *loop_of(const struct plan *plan, struct value value)
+{
+    const struct loop *loop =
+        plan->loop_at && value.id >= ID_INSN && value.id < ID_MERGE ? plan->loop_at[value.id - ID_INSN] : NULL;
+    return loop && loop->call == value.id - ID_INSN ? loop : NULL;
+}
+
+static bool is_own_iterator(const struct flow *flow, struct value value)
+{
+    if (type_tag(value.type) != TYPE_OBJECT || value.id < ID_INSN ||
+        !slice_ends_with(type_name(flow->types, value.type), SLICE("Iterator")))
+        return false;
+    const struct insn *call = value.id < ID_MERGE ? &flow->insns[value.id - ID_INSN] : NULL;
+    return !call || (opcode_is_call(call->op) &&
+                     slice_ends_with(pool_member(&flow->file->pool, (unsigned)call->operand).name, SLICE("terator")));
+}
+
 static enum value_origin origin_of(struct variable_writer *writer, struct value value, const struct insn *constant)
 {
-    static const enum value_origin ITERATORS[] = {
-        [ITERATOR_LOOP] = ORIGIN_LOOP,
-        [ITERATOR_COLLECTION_LOOP] = ORIGIN_COLLECTION_LOOP,
-        [ITERATOR_OTHER] = ORIGIN_ITERATOR,
-    };
     if (value.id == ID_THIS)
         return ORIGIN_THIS;
     if (constant) {
@@ -81,7 +99,7 @@ static enum value_origin origin_of(struct variable_writer *writer, struct value 
     }
     if (value.type == TYPE_NULL || type_tag(value.type) == TYPE_UNINITIALISED)
         return ORIGIN_NUMBER;
-    return ITERATORS[iterator_use_of(&writer->iterators, value)];
+    return loop_of(writer->plan, value) ? ORIGIN_LOOP : is_own_iterator(writer->flow, value) ? ORIGIN_ITERATOR : ORIGIN_UNKNOWN;
 }
 
 /* False if the runtime need not know the slot. */
@@ -106,11 +124,14 @@ static bool describe(struct variable_writer *writer, const struct site *site, un
     for (enum field_kind kind = 0; kind < variable->kind; kind++)
         variable->field -= site->shape.counts[kind];
     variable->origin = origin_of(writer, value, variable->constant);
-    if (recipe->needs_cast && !variable->constant && variable->origin == ORIGIN_UNKNOWN) {
-        struct slice class = type_name(flow->types, value.type);
-        if (!slice_starts_with(class, SLICE("[")))
-            variable->class_digest = 1 + text_digest(class, SLICE(""), CLASS_DIGEST_BITS);
-    }
+    if (variable->origin != ORIGIN_UNKNOWN || variable->kind != FIELD_OBJECT)
+        return true;
+    struct slice class = type_name(flow->types, value.type);
+    variable->detail = temporary_depth(&writer->temporaries, value, site->insn);
+    if (variable->detail > 0)
+        variable->origin = ORIGIN_TEMPORARY;
+    else if (!slice_starts_with(class, SLICE("[")) && !slice_equals(class, SLICE(OBJECT)))
+        variable->detail = 1 + text_digest(class, SLICE(""), CLASS_DIGEST_BITS);
     return true;
 }
 
@@ -118,7 +139,7 @@ static bool describe(struct variable_writer *writer, const struct site *site, un
 static uint64_t value_key(const struct variable *variable)
 {
     const struct insn *constant = variable->constant;
-    uint64_t detail = constant ? (uint64_t)constant->op << 16 | (uint16_t)constant->operand : variable->class_digest;
+    uint64_t detail = constant ? (uint64_t)constant->op << 16 | (uint16_t)constant->operand : variable->detail;
     return detail << 32 | variable->name << 16 | variable->type << 8 | variable->origin << 1 | variable->is_in_field;
 }
 
@@ -149,8 +170,10 @@ static void write_number(struct table_bits *out, int64_t number)
     }
 }
 
-static void write_value(struct table_bits *out, const struct pool *pool, const struct variable *variable)
+static void write_value(struct variable_writer *writer, const struct variable *variable)
 {
+    struct table_bits *out = writer->out;
+    const struct pool *pool = &writer->flow->file->pool;
     bits_add_number(out, variable->type);
     bits_add(out, variable->is_in_field, 1);
     bits_add(out, variable->name != 0, 1);
@@ -159,12 +182,15 @@ static void write_value(struct table_bits *out, const struct pool *pool, const s
     bits_add_number(out, variable->origin);
     if (variable->origin == ORIGIN_NUMBER) {
         write_number(out, number_of(pool, variable->constant));
-    } else if (variable->constant) {
-        bits_add_text(out, pool_text(pool, (unsigned)variable->constant->operand,
-                                     variable->origin == ORIGIN_STRING ? CONSTANT_STRING : CONSTANT_CLASS));
+    } else if (variable->origin == ORIGIN_STRING) {
+        bits_add_text(out, pool_text(pool, (unsigned)variable->constant->operand, CONSTANT_STRING));
+    } else if (variable->origin == ORIGIN_CLASS) {
+        bits_add_number(out, reference_to_class(writer->references, *variable->constant));
+    } else if (variable->origin == ORIGIN_TEMPORARY) {
+        bits_add_number(out, variable->detail - 1);
     } else if (variable->origin == ORIGIN_UNKNOWN && variable->kind == FIELD_OBJECT) {
-        bits_add(out, variable->class_digest != 0, 1);
-        bits_add(out, variable->class_digest - 1, variable->class_digest != 0 ? CLASS_DIGEST_BITS : 0);
+        bits_add(out, variable->detail != 0, 1);
+        bits_add(out, variable->detail - 1, variable->detail != 0 ? CLASS_DIGEST_BITS : 0);
     }
 }
 
@@ -201,7 +227,7 @@ static void write_changes(struct variable_writer *writer, size_t count)
         bits_add(out, variable->slot >= max_locals, 1);
         bits_add_number(out, variable->slot - (variable->slot >= max_locals ? max_locals : 0));
         if (bits_add_mention(out, writer->values, value_key(variable)))
-            write_value(out, &writer->flow->file->pool, variable);
+            write_value(writer, variable);
     }
 }
 
@@ -223,6 +249,23 @@ static bool write_field_steps(struct table_bits *out, const struct variable *var
     return is_regular;
 }
 
+/* The call's arguments count too, since the callee may keep them. */
+static void write_statics(struct variable_writer *writer, const struct site *site)
+{
+    const struct flow *flow = writer->flow;
+    for (unsigned slot = 0; slot < flow->code.max_locals + site->state.depth; slot++) {
+        if (slot < flow->code.max_locals && !live_has(site->live, slot))
+            continue;
+        const struct loop *loop = loop_of(writer->plan, site->state.slots[slot]);
+        int reference = reference_to_static(writer->references, flow, loop ? loop->source : site->state.slots[slot]);
+        if (reference != NO_REFERENCE) {
+            bits_add(writer->out, 1, 1);
+            bits_add_number(writer->out, (uint32_t)reference);
+        }
+    }
+    bits_add(writer->out, 0, 1);
+}
+
 void variables_write(struct variable_writer *writer, const struct site *site)
 {
     struct variable *variables = writer->next;
@@ -239,6 +282,7 @@ void variables_write(struct variable_writer *writer, const struct site *site)
         bits_add(writer->out, is_regular, 1);
     if (!is_regular)
         write_field_steps(writer->out, variables, count);
+    write_statics(writer, site);
     writer->next = writer->last;
     writer->last = variables;
     writer->last_count = count;

@@ -2,9 +2,11 @@
  *
  *     variables  if the last call had any: 1 if all of them stay, or else 0 and a bit for each that says if it stays;
  *                count, (is on the stack, slot, mention of a value)...;
- *                if any has a field: 1 if each has the next of its kind, or else 0 and for each a signed step from that
+ *                if any has a field: 1 if each has the next of its kind, or else 0 and for each a signed step from that;
+ *                (1, reference)..., 0 for the static fields that a variable, a loop's source or an argument came from
  *     value      type, is in a field, has a name, [name], enum value_origin, and then
- *                for a number: 1 and a signed number, or 0 and 64 bits;  for a string or a class: its text;
+ *                for a number: 1 and a signed number, or 0 and 64 bits;  for a string: its text;
+ *                for a class: a reference;  for a temporary: its depth - 1;
  *                for another reference: 1 and its class's digest, or 0 for any class
  *
  * They are in the order of their slots, locals first. A type is a position in "LIJDFZCBS". A slot is left out if it has
@@ -14,16 +16,18 @@
 
 #include "analysis/classfile/debug_tables.h"
 #include "weaver/plan/plan.h"
-#include "weaver/saving/iterators.h"
-#include "weaver/saving/table_bits.h"
+#include "weaver/saving/tables.h"
+#include "weaver/saving/temporaries.h"
 
 enum { CLASS_DIGEST_BITS = 10 };
 
 struct variable_writer {
     struct table_bits *out;
     struct recent *values;
+    struct references *references;
     struct flow *flow;
-    struct iterator_finder iterators;
+    const struct plan *plan;
+    struct temporaries temporaries;
     struct local_variables declared;
     const struct local_variable **declared_by_slot; /* at this call */
     struct variable *last, *next;
@@ -31,7 +35,7 @@ struct variable_writer {
 };
 
 /* Both may unwind. */
-struct variable_writer variable_writer_new(struct table_bits *out, struct recent *values, struct flow *flow);
+struct variable_writer variable_writer_new(struct tables *tables, struct flow *flow, const struct plan *plan);
 void variables_write(struct variable_writer *writer, const struct site *site);
 
 #endif

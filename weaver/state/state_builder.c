@@ -75,10 +75,21 @@ static void add_save(struct builder *builder)
         emit_indexed(out, OP_PUTFIELD, state_field_index(out->pool, &builder->use, field));
         slot += type_slots(type);
     }
+    emit_op(out, OP_DUP);
     emit_op(out, OP_ILOAD_1);
     emit_member(out, OP_PUTFIELD, &STATE_PC);
-    emit_op(out, OP_RETURN);
+    emit_op(out, OP_ARETURN);
     struct member_ref ref = state_save_ref(out->pool, &builder->use);
+    end_method(builder, ACC_PUBLIC | ACC_STATIC, ref.name, ref.descriptor);
+}
+
+static void add_old_save(struct builder *builder)
+{
+    struct assembler *out = start_method(builder);
+    struct member_ref ref = state_old_save_ref(out->pool, &builder->use);
+    out->max_stack += emit_parameters(out, signature_of(out->types, pool_add_utf8(out->pool, ref.descriptor)), false);
+    emit_indexed(out, OP_INVOKESTATIC, state_save_index(out->pool, &builder->use));
+    emit_op(out, OP_RETURN);
     end_method(builder, ACC_PUBLIC | ACC_STATIC, ref.name, ref.descriptor);
 }
 
@@ -109,8 +120,10 @@ struct slice state_class_build(struct job *job, enum runtime runtime, const stru
     add_constructor(&builder);
     if (runtime == RUNTIME_WEFT) {
         add_claim(&builder);
-        if (state_has_save_method(state))
+        if (state_has_save_method(state)) {
             add_save(&builder);
+            add_old_save(&builder);
+        }
         if (state->shape.counts[FIELD_OBJECT] > 0)
             add_clear(&builder);
     }

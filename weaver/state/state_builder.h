@@ -5,7 +5,8 @@
  *         public Object f0;
  *         public int f1;
  *         public static S_OI claim(Fiber fiber)    // the state in the next free place, or else a new one there
- *         public static void save(Fiber fiber, int pc, Object f0, int f1)
+ *         public static State saveForWeftProtocol3(Fiber fiber, int pc, Object f0, int f1)
+ *         public static void save(Fiber fiber, int pc, Object f0, int f1)    // for protocols 1 and 2
  *         public void clear()                      // nulls the references
  *     } */
 #ifndef WEFT_WEAVER_STATE_STATE_BUILDER_H

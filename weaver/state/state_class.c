@@ -34,12 +34,19 @@ static struct slice local_name(const struct state_binder *binder, const struct s
                       slice_of(shape->exact_count > 0 ? arena_format(arena, "$%016" PRIx64, hash) : ""));
 }
 
+/* Whether the first class of that name is Kilim's, or lacks what this protocol calls. */
+static bool is_hidden_by_older(const struct survey *survey, struct slice name)
+{
+    const struct class_summary *first = hierarchy_find(survey->hierarchy, name)->summary;
+    return first && (summary_is_kilims_state_class(first) ||
+                     (first->woven_for == RUNTIME_WEFT && first->protocol_version < PROTOCOL_VERSION));
+}
+
 static bool may_use_package_kilim(const struct survey *survey, struct slice name, bool is_shipped)
 {
     if (survey->hierarchy->runtime == RUNTIME_KILIM)
         return is_shipped || !survey->summary->origin->is_module;
-    const struct class_summary *first = hierarchy_find(survey->hierarchy, name)->summary;
-    return is_shipped && !(first && summary_is_kilims_state_class(first));
+    return is_shipped && !is_hidden_by_older(survey, name);
 }
 
 static void provide(struct state_binder *binder, struct state_use *use)
@@ -49,6 +56,8 @@ static void provide(struct state_binder *binder, struct state_use *use)
     bool is_shipped = use->shape.exact_count == 0 && generated_is_shipped(binder->cache, hierarchy, use->name);
     if (use->shape.exact_count > 0 || !may_use_package_kilim(survey, use->name, is_shipped)) {
         use->name = local_name(binder, &use->shape);
+        if (hierarchy->runtime == RUNTIME_WEFT && is_hidden_by_older(survey, use->name))
+            use->name = SLICE_JOIN(&survey->job->class_arena, use->name, SLICE("$3"));
         is_shipped = false;
     }
     const struct class_summary *found = hierarchy_find(hierarchy, use->name)->summary;

@@ -5,7 +5,7 @@
  * kilim, so for its runtime that is where they go if they can.
  *
  * Each jar that Kilim wove has some of that set, and they may hide those of Weft's runtime. So a class that has such a
- * jar in view brings its own, and the runtime's code always does. */
+ * jar in view brings its own, and the runtime's code always does. One of an older protocol is avoided likewise. */
 #ifndef WEFT_WEAVER_STATE_STATE_CLASS_H
 #define WEFT_WEAVER_STATE_STATE_CLASS_H
 

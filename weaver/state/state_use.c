@@ -27,14 +27,24 @@ struct member_ref state_field_ref(struct pool *pool, const struct state_use *use
     return (struct member_ref){CONSTANT_FIELD, use->name, name, shape_field_type(&use->shape, field)};
 }
 
-struct member_ref state_save_ref(struct pool *pool, const struct state_use *use)
+static struct member_ref save_ref(struct pool *pool, const struct state_use *use, struct slice name, struct slice end)
 {
     struct buffer descriptor = {.arena = &pool->job->method_arena};
     buffer_append(&descriptor, SLICE("(" FIBER_TYPE "I"));
     for (unsigned field = 0; field < use->field_count; field++)
         buffer_append(&descriptor, shape_field_type(&use->shape, field));
-    buffer_append(&descriptor, SLICE(")V"));
-    return (struct member_ref){CONSTANT_METHOD, use->name, SLICE("save"), buffer_slice(&descriptor)};
+    buffer_append(&descriptor, end);
+    return (struct member_ref){CONSTANT_METHOD, use->name, name, buffer_slice(&descriptor)};
+}
+
+struct member_ref state_save_ref(struct pool *pool, const struct state_use *use)
+{
+    return save_ref(pool, use, SLICE("saveForWeftProtocol3"), SLICE(")" STATE_TYPE));
+}
+
+struct member_ref state_old_save_ref(struct pool *pool, const struct state_use *use)
+{
+    return save_ref(pool, use, SLICE("save"), SLICE(")V"));
 }
 
 struct member_ref state_claim_ref(struct pool *pool, const struct state_use *use)

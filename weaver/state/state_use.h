@@ -23,6 +23,7 @@ bool state_has_save_method(const struct state_use *use);
 
 struct member_ref state_field_ref(struct pool *pool, const struct state_use *use, unsigned field);
 struct member_ref state_save_ref(struct pool *pool, const struct state_use *use);
+struct member_ref state_old_save_ref(struct pool *pool, const struct state_use *use);
 struct member_ref state_claim_ref(struct pool *pool, const struct state_use *use);
 
 /* Pool indexes, made on first use. */

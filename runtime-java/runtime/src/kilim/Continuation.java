@@ -1,17 +1,22 @@
 package kilim;
 
+import java.io.InvalidObjectException;
 import java.io.NotSerializableException;
 import java.io.ObjectStreamException;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
 import kilim.internal.frames.Bodies;
 import kilim.internal.frames.Fibers;
 import kilim.internal.frames.PausedStack;
 import kilim.internal.reflect.Failures;
 import kilim.internal.reflect.WeavingErrors;
+import kilim.internal.save.Copies;
 import kilim.internal.save.Snapshot;
 import kilim.internal.save.StackCopier;
 import kilim.internal.save.StackReader;
 import kilim.internal.save.StackWriter;
+import kilim.internal.save.Unfinished;
 
 /**
  * A computation that pauses and is resumed by its caller, with no scheduler and no thread of its own.
@@ -30,6 +35,11 @@ public abstract class Continuation implements Fiber.Worker {
     private transient Exception failure;
     /** Whether it has a fiber. A serialiser that copies the fields and leaves out the stack copies this. */
     private boolean hasBegun;
+    private transient boolean hasEnded;
+    /** Null unless it has been restored or copied, and there is more to do before it runs. */
+    private transient Arrival arrival;
+    /** Null unless it is being cloned with a mapper, or as part of another's stack. */
+    private transient Copies copies;
 
     /** What {@link Task#getCurrentTask()} returns where there is no task. It is never scheduled. */
     @SuppressWarnings("rawtypes")
@@ -51,6 +61,9 @@ public abstract class Continuation implements Fiber.Worker {
      * @throws IllegalStateException if it is running already
      */
     public boolean run() throws NotPausable {
+        if (arrival != null) {
+            arrive();
+        }
         Fiber current = ownFiber;
         if (current == null || !Fibers.isPaused(current)) {
             current = startAfresh();
@@ -65,23 +78,33 @@ public abstract class Continuation implements Fiber.Worker {
         } catch (Throwable thrown) {
             ownFiber = null; // before any call, since the stack may be full
             hasBegun = false;
+            hasEnded = true;
             return fail(thrown);
         }
-        dropFiber();
+        dropFiber(true);
         return true;
     }
 
     /**
-     * As {@link #run()}, but throws the exception that ends the computation.
+     * As {@link #run()}, but throws the exception that ends the computation, and never starts it again.
      *
      * @return true if the computation ended, false if it paused
+     * @throws IllegalStateException if it has ended already, and has not been {@linkplain #reset() reset}
      */
     public final boolean runOrThrow() throws Exception {
+        if (hasEnded()) {
+            throw new IllegalStateException(getClass().getName() + " has ended. Ask isDone() first, or call reset() to start it again.");
+        }
         boolean ended = run();
         if (ended && failure != null) {
             throw failure;
         }
         return ended;
+    }
+
+    /** Says whether the computation has returned, thrown or been closed, and has not been started again or reset. */
+    public boolean isDone() {
+        return hasEnded();
     }
 
     /** Returns the exception that ended the last run, or null. */
@@ -96,7 +119,7 @@ public abstract class Continuation implements Fiber.Worker {
      */
     public void reset() {
         requireNotRunning("reset");
-        dropFiber();
+        dropFiber(false);
         failure = null;
     }
 
@@ -108,6 +131,9 @@ public abstract class Continuation implements Fiber.Worker {
      */
     public void close() {
         requireNotRunning("close");
+        if (arrival != null) {
+            arrive();
+        }
         Fiber current = ownFiber;
         if (current == null) {
             return;
@@ -125,11 +151,14 @@ public abstract class Continuation implements Fiber.Worker {
         } finally {
             ownFiber = null;
             hasBegun = false;
+            hasEnded = true;
         }
     }
 
     /**
      * Returns where the computation is paused, innermost first. The array is empty unless it is paused.
+     *
+     * @throws IllegalStateException if it is paused in a class that an older release of Weft wove
      */
     public final StackTraceElement[] pausedStack() {
         return PausedStack.trace(ownFiber, this);
@@ -160,10 +189,10 @@ public abstract class Continuation implements Fiber.Worker {
      * @throws IllegalStateException if it is running
      */
     public final void restoreStack(SavedStack saved) throws ObjectStreamException {
-        if (ownFiber != null) {
-            requireNotRunning("restore");
+        load(saved);
+        if (arrival != null && arrival.unfinished.attempt() == null) {
+            arrival = null;
         }
-        restore(StackReader.read(this, saved.bytes(), saved.objects(), this::carryOver));
     }
 
     /**
@@ -173,32 +202,46 @@ public abstract class Continuation implements Fiber.Worker {
     protected void carryOver(ChangedFrame frame) {}
 
     /**
-     * Returns a copy that goes on from the same pause by itself. It has its own frames and its own places in for-each
-     * loops, and where the frames refer to this object they refer to the copy. Other objects are shared.
+     * As {@link #clone()}, which it calls, but each distinct object in the frames passes once through the mapper, and
+     * the copy has the result. The mapper does not get this object, nor one that a frame read from a static field. For
+     * a lambda it gets what that captured, and for a loop the collection.
      *
-     * @throws CloneNotSupportedException if it is not {@code Cloneable}, is running, is paused within {@link
-     *         Task#withTimeout} or {@link Task#uncancellable}, or holds an iterator of its own whose position cannot be
-     * copied
+     * @param mapper returns its argument, or a copy of it
+     * @throws CloneNotSupportedException as {@link #clone()} does, or if a frame cannot hold what the mapper gives
+     */
+    public Continuation copy(UnaryOperator<Object> mapper) throws CloneNotSupportedException {
+        return (Continuation) cloneWith(new Copies(Objects.requireNonNull(mapper, "mapper")));
+    }
+
+    /**
+     * Returns a copy that goes on from the same pause by itself. It has its own frames, and its own places in loops and
+     * in unfinished expressions. Where the frames refer to this object they refer to the copy. Other objects are
+     * shared.
+     *
+     * @throws CloneNotSupportedException if it is not {@code Cloneable}, is running, is within a deadline or {@link
+     *     Task#uncancellable}, holds an iterator whose position cannot be copied, or holds an inner object through
+     *     which the copy would drive this one
      */
     @Override
     protected Object clone() throws CloneNotSupportedException {
-        if (isRunningNow()) {
-            throw new CloneNotSupportedException("cannot clone " + getClass().getName() + " while it is running");
-        }
-        if (ownFiber != null && Fibers.bindingOf(ownFiber) != null) {
-            throw new CloneNotSupportedException(
-                    "cannot clone " + getClass().getName() + " within Task.withTimeout or Task.uncancellable");
-        }
+        requireClonable();
         Continuation copy = (Continuation) super.clone();
+        Copies known = copies != null ? copies : new Copies(null);
+        known.note(this, copy);
+        copy.copies = null;
+        Copier copier = new Copier(this, known);
         if (ownFiber != null) {
-            copy.ownFiber = new Copier(this, copy).copy(PausedStack.of(ownFiber, this), newFiber());
+            copy.ownFiber = copier.copy(PausedStack.of(ownFiber, this), newFiber());
         }
+        copy.separate(copier);
+        Unfinished rest = copier.finish();
+        copy.arrival = rest == null ? null : new Arrival(rest, null);
         return copy;
     }
 
     /** Keeps {@code ObjectOutputStream} from writing a paused continuation without its stack. It returns this. */
     protected Object writeReplace() throws ObjectStreamException {
-        if (isRunningNow() || ownFiber != null) {
+        if (isRunningNow() || ownFiber != null || hasEnded) {
             WeftSerialization.requireHooks(this);
         }
         return this;
@@ -217,6 +260,11 @@ public abstract class Continuation implements Fiber.Worker {
         return failure;
     }
 
+    /** As {@link #isDone()}, which a subclass may override. */
+    boolean hasEnded() {
+        return hasEnded;
+    }
+
     boolean isRunningNow() {
         return ownFiber != null && !Fibers.isPaused(ownFiber);
     }
@@ -232,36 +280,121 @@ public abstract class Continuation implements Fiber.Worker {
             throw new NotSerializableException(
                     getClass().getName() + " is running. Its driver can save it once it has paused");
         }
+        try {
+            catchUp();
+        } catch (ObjectStreamException failed) {
+            throw(NotSerializableException) new NotSerializableException(failed.getMessage()).initCause(failed);
+        }
     }
 
     /** All but the stack. */
     Snapshot snapshot() {
         Snapshot snapshot = new Snapshot();
         snapshot.failure = failure;
+        snapshot.isFinished = hasEnded();
         return snapshot;
     }
 
     void restore(Snapshot snapshot) {
-        Fiber restored = snapshot.states == null
-                                 ? null
-                                 : Fibers.load(newFiber(), snapshot.states, snapshot.bodies, snapshot.starts);
+        restoreFiber(snapshot);
         failure = snapshot.failure;
-        ownFiber = restored;
-        hasBegun = restored != null;
+        hasEnded = snapshot.isFinished;
     }
 
+    void restoreFiber(Snapshot snapshot) {
+        ownFiber = snapshot.states == null ? null
+                                           : Fibers.load(newFiber(), snapshot.states, snapshot.bodies, snapshot.starts);
+        hasBegun = ownFiber != null;
+    }
+
+    /** As {@link #restoreStack}, but it opens no loop. Returns whether there is more to do. */
+    final boolean load(SavedStack saved) throws ObjectStreamException {
+        if (ownFiber != null) {
+            requireNotRunning("restore");
+        }
+        Snapshot snapshot = read(saved);
+        restore(snapshot);
+        arrival = snapshot.unfinished == null ? null : new Arrival(snapshot.unfinished, saved);
+        return arrival != null;
+    }
+
+    /** Opens the loops of a stack whose stream has been read to its end, unless a static field is yet to be set. */
+    final void openLoops() throws InvalidObjectException {
+        if (arrival != null && !arrival.unfinished.isStale()) {
+            arrival.unfinished.open();
+        }
+    }
+
+    /** Gives a new clone the parts of its own that its class has beside the fiber. */
+    void separate(StackCopier copier) throws CloneNotSupportedException {}
+
     /** Clones this for the clone of a continuation whose stack it is part of. */
-    Object cloneWithin(Continuation root) throws CloneNotSupportedException {
-        return clone();
+    Object cloneWithin(Continuation root, Copies known) throws CloneNotSupportedException {
+        return cloneWith(known);
+    }
+
+    /** A subclass's {@code clone()} comes between the caller and this class's, so the copies wait in a field. */
+    private Object cloneWith(Copies known) throws CloneNotSupportedException {
+        Copies outer = copies;
+        copies = known;
+        try {
+            return clone();
+        } finally {
+            copies = outer;
+        }
+    }
+
+    private void requireClonable() throws CloneNotSupportedException {
+        if (isRunningNow()) {
+            throw new CloneNotSupportedException("cannot clone " + getClass().getName() + " while it is running");
+        }
+        if (ownFiber != null && Fibers.bindingOf(ownFiber) != null) {
+            throw new CloneNotSupportedException(
+                    "cannot clone " + getClass().getName() + " within Task.withTimeout or Task.uncancellable");
+        }
+        try {
+            catchUp();
+        } catch (ObjectStreamException failed) {
+            throw(CloneNotSupportedException) new CloneNotSupportedException(failed.getMessage()).initCause(failed);
+        }
+    }
+
+    private Snapshot read(SavedStack saved) throws ObjectStreamException {
+        return StackReader.read(this, saved.bytes(), saved.objects(), this::carryOver);
+    }
+
+    /** Makes a restored or copied stack whole, with the values that the static fields have now. */
+    private void catchUp() throws ObjectStreamException {
+        if (arrival == null) {
+            return;
+        }
+        if (arrival.unfinished.isStale()) {
+            Snapshot again = read(arrival.saved);
+            again.unfinished.requireStatics();
+            restoreFiber(again);
+            arrival = new Arrival(again.unfinished, arrival.saved);
+        }
+        arrival.unfinished.open();
+    }
+
+    private void arrive() {
+        try {
+            catchUp();
+        } catch (ObjectStreamException failed) {
+            throw new IllegalStateException("cannot resume " + getClass().getName() + ": " + failed.getMessage(), failed);
+        }
+        arrival = null;
     }
 
     private Fiber newFiber() {
         return Fibers.drivenBy(this instanceof Generator ? Fibers.GENERATOR : Fibers.CONTINUATION, new Fiber(null));
     }
 
-    private void dropFiber() {
+    private void dropFiber(boolean ended) {
         ownFiber = null;
         hasBegun = false;
+        hasEnded = ended;
+        arrival = null;
     }
 
     private Fiber startAfresh() {
@@ -272,6 +405,7 @@ public abstract class Continuation implements Fiber.Worker {
                                             + "A serialiser must also store saveStack(), and call restoreStack().");
         }
         failure = null;
+        hasEnded = false;
         ownFiber = newFiber();
         hasBegun = true;
         return ownFiber;
@@ -287,6 +421,7 @@ public abstract class Continuation implements Fiber.Worker {
         } finally {
             ownFiber = null;
             hasBegun = false;
+            hasEnded = true;
         }
     }
 
@@ -298,21 +433,34 @@ public abstract class Continuation implements Fiber.Worker {
         throw Failures.rethrow(WeavingErrors.explain(thrown));
     }
 
+    private static final class Arrival {
+        final Unfinished unfinished;
+        /** Null for a copy. */
+        final SavedStack saved;
+
+        Arrival(Unfinished unfinished, SavedStack saved) {
+            this.unfinished = unfinished;
+            this.saved = saved;
+        }
+    }
+
     private static final class Copier extends StackCopier {
         private final Continuation root;
+        private final Copies known;
 
-        Copier(Continuation original, Continuation copy) {
-            super(original, copy);
-            root = original;
+        Copier(Continuation root, Copies known) {
+            super(known);
+            this.root = root;
+            this.known = known;
         }
 
         @Override
         protected Object duplicate(Continuation inner) throws CloneNotSupportedException {
             if (!(inner instanceof Cloneable)) {
                 throw new CloneNotSupportedException(root.getClass().getName() + " is yielding all of a "
-                                                     + inner.getClass().getName() + ", which is not Cloneable");
+                        + inner.getClass().getName() + ", which is not Cloneable");
             }
-            return inner.cloneWithin(root);
+            return inner.cloneWithin(root, known);
         }
     }
 }

@@ -1,12 +1,15 @@
 package kilim;
 
 import java.io.Serializable;
+import java.util.List;
 import kilim.internal.frames.FiberState;
 import kilim.internal.frames.Fibers;
 import kilim.internal.frames.FrameArrays;
+import kilim.internal.frames.PausedStack;
 import kilim.internal.frames.Segments;
 import kilim.internal.reflect.Receivers;
 import kilim.internal.reflect.WeavingErrors;
+import kilim.internal.save.FrameWalk;
 import kilim.internal.wait.Strands;
 import kilim.internal.wait.Waits;
 
@@ -315,6 +318,11 @@ public final class Fiber extends FiberState {
     @Override
     protected Error closing() {
         return Closing.create();
+    }
+
+    @Override
+    protected List<StackTraceElement> locations(PausedStack stack, int limit, boolean isStrict) {
+        return FrameWalk.locations(stack, limit, isStrict);
     }
 
     /** Where the frame that was claimed last goes, once the middle part is full. */

@@ -13,7 +13,9 @@ import kilim.internal.frames.Fibers;
 import kilim.internal.frames.Segments;
 import kilim.internal.reflect.Failures;
 import kilim.internal.reflect.WeavingErrors;
+import kilim.internal.save.Copies;
 import kilim.internal.save.Snapshot;
+import kilim.internal.save.StackCopier;
 import kilim.internal.wait.Strands;
 import kilim.internal.wait.Waits;
 
@@ -146,9 +148,7 @@ public class Generator<T> extends Continuation implements Iterator<T>, Iterable<
     /** The woven form of {@link #yieldAll(Iterable)}. */
     public final void yieldAll(Iterable<? extends T> other, Fiber fiber) throws Pausable {
         if (Fibers.inTransit(fiber)) {
-            if (!Fibers.isProbe(fiber)) {
-                endInner();
-            }
+            endInner();
             Segments.leave(fiber);
             return;
         }
@@ -162,14 +162,13 @@ public class Generator<T> extends Continuation implements Iterator<T>, Iterable<
     }
 
     @Override
-    protected Object clone() throws CloneNotSupportedException {
-        Generator<?> copy = (Generator<?>) super.clone();
+    final void separate(StackCopier copier) throws CloneNotSupportedException {
         if (holder != null) {
-            copy.holder = new Holder();
-            copy.holder.element = holder.element == this ? copy : holder.element;
+            Object element = copier.turn(holder.element, "the next element");
+            holder = new Holder();
+            holder.element = element;
         }
-        copy.linkSegments();
-        return copy;
+        linkSegments();
     }
 
     @Override
@@ -184,7 +183,6 @@ public class Generator<T> extends Continuation implements Iterator<T>, Iterable<
     @Override
     final Snapshot snapshot() {
         Snapshot snapshot = super.snapshot();
-        snapshot.isFinished = finished;
         snapshot.hasElement = yielded != taken;
         snapshot.element = snapshot.hasElement ? holder.element : null;
         snapshot.outermost = outermost;
@@ -202,18 +200,28 @@ public class Generator<T> extends Continuation implements Iterator<T>, Iterable<
         if (snapshot.hasElement) {
             offer(snapshot.element);
         }
-        if (outermost == null) {
+    }
+
+    @Override
+    final void restoreFiber(Snapshot snapshot) {
+        super.restoreFiber(snapshot);
+        if (snapshot.outermost == null) {
             linkSegments();
         }
     }
 
+    @Override
+    final boolean hasEnded() {
+        return finished || super.hasEnded();
+    }
+
     /** Only here may a generator be cloned while another is yielding all of it. */
     @Override
-    final Object cloneWithin(Continuation root) throws CloneNotSupportedException {
+    final Object cloneWithin(Continuation root, Copies known) throws CloneNotSupportedException {
         Generator<?> runner = outermost;
         outermost = runner == root ? null : runner;
         try {
-            return clone();
+            return super.cloneWithin(root, known);
         } finally {
             outermost = runner;
         }

@@ -22,12 +22,8 @@ public final class PausedFrame {
     static List<PausedFrame> allOf(Fiber fiber, Fiber.Worker worker) {
         List<PausedFrame> all = new ArrayList<>();
         PausedStack stack = PausedStack.of(fiber, worker);
-        for (int piece = stack == null ? -1 : stack.count() - 1; piece >= 0; piece--) {
-            StackTraceElement[] trace = stack.trace(piece);
-            List<Frame> frames = FrameWalk.along(trace, stack, piece);
-            for (int i = PausedStack.firstShown(trace); i < trace.length; i++) {
-                all.add(new PausedFrame(trace[i], frames.get(trace.length - 1 - i).variables()));
-            }
+        for (Frame frame : stack == null ? Collections.<Frame>emptyList() : FrameWalk.shown(stack)) {
+            all.add(new PausedFrame(frame.location(), frame.variables()));
         }
         return all;
     }

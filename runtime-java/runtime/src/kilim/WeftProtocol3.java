@@ -1,18 +1,22 @@
 package kilim;
 
+import java.util.Iterator;
+import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.StampedLock;
 import kilim.internal.frames.Fibers;
+import kilim.internal.save.Loop;
 import kilim.internal.sched.Seat;
 import kilim.internal.wait.Cancellation;
 import kilim.internal.wait.JdkLocks;
 
 /**
- * What woven code calls, beyond what {@link WeftProtocol2} has. Programs do not use it. Most of these methods take the
- * place of calls on the JDK's locks outside twins, so that a task keeps its thread for as long as it holds such a lock.
+ * What woven code calls, beyond what {@link WeftProtocol2} has. Programs do not use it. Some of these methods follow a
+ * loop, so that it can be saved. Most take the place of calls on the JDK's locks, so that a task keeps its thread for as
+ * long as it holds such a lock.
  */
 public final class WeftProtocol3 {
     private WeftProtocol3() {}
@@ -30,6 +34,35 @@ public final class WeftProtocol3 {
             return thrown; // There is no room to keep the other, so it is lost as it is in plain Java.
         }
         return thrown;
+    }
+
+    /** Returns the iterator that a loop is to keep in place of the one that it has got: see weaver/emit/loop.h. */
+    public static Iterator<?> loop(Object source, Iterator<?> iterator, int how, Fiber fiber) {
+        return Fibers.mayBeCopied(fiber) ? Loop.open(source, how, 0, 0, iterator) : iterator;
+    }
+
+    /** The same for a loop over the keys, values or entries of a map. */
+    public static Iterator<?> loopOverView(Object map, Object view, Iterator<?> iterator, int how, Fiber fiber) {
+        return Fibers.mayBeCopied(fiber) ? Loop.openView(map, view, how, iterator) : iterator;
+    }
+
+    /** The same for a loop over a sublist, which it also takes. */
+    public static Iterator<?> loopOverPart(List<?> list, int from, int to, int how, Fiber fiber) {
+        Iterator<?> iterator = list.subList(from, to).iterator();
+        return Fibers.mayBeCopied(fiber) ? Loop.open(list, how, from, to, iterator) : iterator;
+    }
+
+    /** Returns the iterator that a loop got. */
+    public static Iterator<?> iteratorOf(Iterator<?> kept) {
+        return kept instanceof Loop ? ((Loop) kept).iterator() : kept;
+    }
+
+    /** Notes an element that a loop has taken, and returns it. */
+    public static Object took(Iterator<?> kept, Object element) {
+        if (kept instanceof Loop) {
+            ((Loop) kept).took(element);
+        }
+        return element;
     }
 
     /** Stands for {@link Lock#lock()}. */

@@ -4,6 +4,7 @@ import java.io.Externalizable;
 import java.io.IOException;
 import java.io.NotSerializableException;
 import java.io.ObjectInput;
+import java.io.ObjectInputStream;
 import java.io.ObjectOutput;
 import java.io.OptionalDataException;
 import java.io.StreamCorruptedException;
@@ -66,7 +67,10 @@ public final class WeftSerialization {
         for (int i = 0; i < objects.length; i++) {
             objects[i] = in.readObject();
         }
-        ((Continuation) object).restoreStack(new SavedStack(bytes, objects));
+        Continuation continuation = (Continuation) object;
+        if (continuation.load(new SavedStack(bytes, objects)) && in instanceof ObjectInputStream) {
+            ((ObjectInputStream) in).registerValidation(continuation::openLoops, 0);
+        }
     }
 
     static void requireHooks(Continuation continuation) throws NotSerializableException {

@@ -1,9 +1,10 @@
 package kilim.internal.frames;
 
+import java.util.List;
 import kilim.State;
 
 /**
- * The fields of a {@code Fiber} that this package works on, through {@link Fibers}, and its one call up. They are
+ * The fields of a {@code Fiber} that this package works on, through {@link Fibers}, and its calls up. They are
  * inherited so that a fiber is one object. {@code Fiber} explains the array.
  */
 public abstract class FiberState {
@@ -28,4 +29,7 @@ public abstract class FiberState {
 
     /** Returns the error that ends a computation which is being closed. */
     protected abstract Error closing();
+
+    /** Returns where at most so many frames are, innermost first. If strict, it throws unless they all know. */
+    protected abstract List<StackTraceElement> locations(PausedStack stack, int limit, boolean isStrict);
 }

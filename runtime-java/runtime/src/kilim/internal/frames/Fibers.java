@@ -25,8 +25,6 @@ public final class Fibers {
     static final byte DROP_SEGMENT = 2;
     /** Throw {@link FiberState#closing}. */
     static final byte CLOSE = 3;
-    /** Tell the {@link Probe}, and stay paused. */
-    static final byte REPORT = 4;
 
     /** False until the layers above have been needed, so that a program that has only generators never loads them. */
     public static boolean mayHaveStrands;
@@ -69,9 +67,14 @@ public final class Fibers {
         return fiber.needsWeftRuntimeProtocol1 == FiberState.PAUSED;
     }
 
-    /** Whether the stack is only being looked at. The innermost twin must then call {@link #togglePause} and return. */
+    /** Whether it is a continuation's or a generator's, and so may be saved or cloned. */
+    public static boolean mayBeCopied(Fiber fiber) {
+        return fiber.driver == CONTINUATION || fiber.driver == GENERATOR;
+    }
+
+    /** Is never so. */
     public static boolean isProbe(Fiber fiber) {
-        return fiber.atPause == REPORT;
+        return false;
     }
 
     /** Whether the frames are being saved for a segment to start, and not for a pause. */
@@ -148,10 +151,6 @@ public final class Fibers {
         byte action = fiber.atPause;
         if (action == REFUSE) {
             throw WeavingErrors.cannotYield();
-        }
-        if (action == REPORT) {
-            ((Probe) fiber.frames[fiber.depth]).arrive();
-            return false;
         }
         fiber.atPause = TOGGLE;
         if (action == CLOSE) {

@@ -33,7 +33,7 @@ public final class PausedStack {
     public static StackTraceElement[] trace(Fiber fiber, Fiber.Worker worker) {
         PausedStack stack = of(fiber, worker);
         return stack == null ? new StackTraceElement[0]
-                             : stack.locations(Integer.MAX_VALUE).toArray(new StackTraceElement[0]);
+                             : stack.locations(Integer.MAX_VALUE, true).toArray(new StackTraceElement[0]);
     }
 
     /** Puts the frames outside a segment into the trace of an exception that has left it, in place of the driver's. */
@@ -46,14 +46,9 @@ public final class PausedStack {
         }
         if (driver < trace.size()) {
             trace.remove(driver);
-            trace.addAll(driver, new PausedStack(fiber, worker).locations(MAX_TRACE_LENGTH));
+            trace.addAll(driver, new PausedStack(fiber, worker).locations(MAX_TRACE_LENGTH, false));
             thrown.setStackTrace(trace.toArray(new StackTraceElement[0]));
         }
-    }
-
-    /** The index of the first frame of a piece's trace that is of interest. How the runtime pauses is not. */
-    public static int firstShown(StackTraceElement[] trace) {
-        return Math.max(0, Math.min(new Trace(trace).indexOfRuntime(false, 0), trace.length - 1));
     }
 
     /** The number of pieces. */
@@ -76,19 +71,7 @@ public final class PausedStack {
         return fiber.frames;
     }
 
-    /** The methods that a piece is paused in, innermost first. This is slow. */
-    public StackTraceElement[] trace(int piece) {
-        return Probe.trace(body(piece), fiber, start(piece), start(piece + 1));
-    }
-
-    private List<StackTraceElement> locations(int limit) {
-        List<StackTraceElement> all = new ArrayList<>();
-        for (int piece = count() - 1; piece >= 0 && all.size() < limit; piece--) {
-            StackTraceElement[] trace = trace(piece);
-            for (int i = firstShown(trace); i < trace.length; i++) {
-                all.add(trace[i]);
-            }
-        }
-        return all;
+    private List<StackTraceElement> locations(int limit, boolean isStrict) {
+        return ((FiberState) fiber).locations(this, limit, isStrict);
     }
 }

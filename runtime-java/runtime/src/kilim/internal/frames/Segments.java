@@ -5,7 +5,6 @@ import java.util.Arrays;
 import kilim.Continuation;
 import kilim.Fiber;
 import kilim.Pausable;
-import kilim.Task;
 import kilim.internal.reflect.Failures;
 
 /**
@@ -88,16 +87,13 @@ public final class Segments {
         return fiber.segments == null ? new Object[0] : Arrays.copyOf(fiber.segments.bodies, fiber.segments.count);
     }
 
-    /** Calls the twin of a segment's body, or of the worker that is outside them all. */
-    static Object call(Object body, Fiber fiber) throws Exception {
+    /** Calls the twin of a segment's body. */
+    private static Object call(Object body, Fiber fiber) throws Exception {
         if (body instanceof Continuation) {
             ((Continuation) body).execute(fiber);
-        } else if (body instanceof Task) {
-            ((Task<?>) body).execute(fiber);
-        } else {
-            return ((Pausable.Spawn<?>) body).execute(fiber);
+            return null;
         }
-        return null;
+        return ((Pausable.Spawn<?>) body).execute(fiber);
     }
 
     int count() {

@@ -162,7 +162,8 @@ public final class Trace {
         }
     }
 
-    static Method[] methodsOf(Class<?> type) {
+    /** None if one of them names a class that is absent, which hides them all from reflection. */
+    public static Method[] methodsOf(Class<?> type) {
         try {
             return type.getDeclaredMethods();
         } catch (LinkageError optionalClassIsMissing) {

@@ -1,66 +1,143 @@
 package kilim.internal.save;
 
+import java.lang.reflect.Field;
+import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import kilim.State;
+import kilim.internal.reflect.Failures;
 import kilim.internal.reflect.Receivers;
 import kilim.internal.reflect.ReflectionCache;
+import kilim.internal.reflect.Trace;
 
-/** The twins that one class declares, and what the weaver's table says of them. Any thread may use it. */
+/** What the weaver has recorded of one class: see weaver/saving/tables.h. Any thread may use it once it is filled. */
 final class ClassTable {
-    private static final String FIELD = "$weft";
-    private static final ReflectionCache<ClassTable> TABLES = new ReflectionCache<>(ClassTable::new);
+    static final String WEAVE_AGAIN =
+            "Weave it again with this release, from unwoven classes, and let a shrinker use the runtime's rules";
+
+    private static final String NAME = "$frames";
+    /** A part of the text that is shorter than this is the last. */
+    private static final int FULL_PART = Short.MAX_VALUE;
+    private static final ReflectionCache<Holder> TABLES = new ReflectionCache<>(type -> new Holder());
 
     final Class<?> type;
-    private final Map<String, List<Twin>> twins = new HashMap<>();
-    /** Is read late, since that initialises the class. */
-    private Map<Integer, Twin.Code> codes;
+    /** Of the name that the class had when it was woven. */
+    int digest;
+    String sourceFile;
+    /** The twins that can pause. Of the others, only those that can override one are known, and only by digest. */
+    final List<Twin> pausing = new ArrayList<>();
+    final Map<Integer, Twin> byDigest = new HashMap<>();
+    /** By {@code ~State.pc}. */
+    final List<Site> sites = new ArrayList<>();
+    /** For each reference, the name of its static field, or nothing. */
+    String[] references = {};
+    /** Why there is no table, or null. */
+    String absence;
+
+    private volatile Method resolver;
+
+    private static final class Holder {
+        volatile ClassTable table;
+    }
 
     private ClassTable(Class<?> type) {
         this.type = type;
-        for (Method method : Fields.isOfJdk(type) ? new Method[0] : type.getDeclaredMethods()) {
-            if (Receivers.takesFiber(method)) {
-                twins.computeIfAbsent(method.getName(), name -> new ArrayList<>()).add(new Twin(this, method));
-            }
+    }
+
+    /** Null if the state is of an older protocol. It needs no reflection, so a module need not be open. */
+    static Site siteOf(State state) {
+        if (state.pc >= 0) {
+            return null;
         }
+        Object known = state.table;
+        if (known instanceof String) {
+            Holder holder = TABLES.get(state.owner);
+            ClassTable table = holder.table;
+            known = table != null && table.absence == null ? table : parse(state.owner, (String) known);
+            holder.table = (ClassTable) known;
+            state.table = known;
+        }
+        List<Site> sites = ((ClassTable) known).sites;
+        return ~state.pc < sites.size() ? sites.get(~state.pc) : null; // a debugger may have swapped the code
     }
 
+    /** Initialises the class, if it has a table. */
     static ClassTable of(Class<?> type) {
-        return TABLES.get(type);
+        Holder holder = TABLES.get(type);
+        if (holder.table == null) {
+            holder.table = load(type);
+        }
+        return holder.table;
     }
 
-    List<Twin> named(String name) {
-        return twins.getOrDefault(name, Collections.emptyList());
+    /** Whether a release wove it whose frames do not know their methods. */
+    static boolean isOld(Class<?> type) {
+        return Receivers.isWoven(type) && part(type, 0) == null;
     }
 
-    /** Null if there is none. */
-    Twin find(String name, int digest) {
-        for (Twin twin : named(name)) {
-            if (twin.digest == digest) {
+    /** Null if no such twin can pause. */
+    Twin find(String name, int methodDigest) {
+        for (Twin twin : pausing) {
+            if (twin.digest == methodDigest && twin.name.equals(name)) {
                 return twin;
             }
         }
         return null;
     }
 
-    synchronized Twin.Code codeOf(int digest) {
-        if (codes == null) {
-            codes = SiteReader.read(type, text());
+    /** The value that a static field has now, or a class, or a new state. */
+    Object resolve(int reference) {
+        try {
+            if (resolver == null) {
+                resolver = Fields.open(type.getDeclaredMethod(NAME, int.class));
+            }
+            return resolver.invoke(null, reference);
+        } catch (InvocationTargetException failure) {
+            throw Failures.rethrow(failure.getCause());
+        } catch (ReflectiveOperationException absent) {
+            throw new Fields.Closed("a shrinker has changed " + type.getName() + ". " + WEAVE_AGAIN, absent);
         }
-        return codes.get(digest);
     }
 
-    private String text() {
-        StringBuilder text = new StringBuilder();
+    private static ClassTable load(Class<?> type) {
+        Field first = Fields.isOfJdk(type) ? null : part(type, 0);
+        String absence = "it was not woven, or was woven by an older release. " + WEAVE_AGAIN;
         try {
-            for (int part = 0;; part++) {
-                text.append(Fields.get(Fields.open(type.getDeclaredField(part == 0 ? FIELD : FIELD + part)), null));
+            if (first != null) {
+                return parse(type, (String) Fields.get(Fields.open(first), null));
             }
-        } catch (NoSuchFieldException end) {
-            return text.toString();
+        } catch (Fields.Closed closed) {
+            absence = closed.getMessage();
+        }
+        ClassTable table = new ClassTable(type);
+        table.absence = absence;
+        for (Method method : Fields.isOfJdk(type) ? new Method[0] : Trace.methodsOf(type)) {
+            if (Receivers.takesFiber(method)) {
+                Twin twin = new Twin(type, 0, Twin.digestOf(method), method.getModifiers());
+                table.byDigest.put(twin.digest, twin);
+            }
+        }
+        return table;
+    }
+
+    private static ClassTable parse(Class<?> type, String first) {
+        StringBuilder text = new StringBuilder(first);
+        for (int number = 1; first.length() >= FULL_PART && part(type, number) != null; number++) {
+            text.append(Fields.get(Fields.open(part(type, number)), null));
+        }
+        ClassTable table = new ClassTable(type);
+        SiteReader.read(table, text.toString());
+        return table;
+    }
+
+    private static Field part(Class<?> type, int number) {
+        try {
+            return type.getDeclaredField(number == 0 ? NAME : NAME + number);
+        } catch (NoSuchFieldException | NoClassDefFoundError absent) {
+            return null;
         }
     }
 }

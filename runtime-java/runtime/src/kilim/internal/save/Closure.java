@@ -2,8 +2,13 @@ package kilim.internal.save;
 
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
+import kilim.Continuation;
+import kilim.internal.reflect.Receivers;
 import kilim.internal.reflect.ReflectionCache;
+import kilim.internal.reflect.Trace;
 
 /** What the instances of a class have captured from the code around them, if it is a lambda's or an inner class. */
 final class Closure {
@@ -13,18 +18,28 @@ final class Closure {
     final Field[] captured;
     /** Whether that is all there is to an instance, so that a new one with the same values is as good. */
     final boolean isPure;
+    /** Whether it is a lambda that can say which method it calls. */
+    final boolean namesItsTarget;
+    /** If it has pausable methods: all its references, opened. Otherwise none. */
+    final Field[] references;
+
     private final Class<?> type;
     private final boolean isLambda;
 
     private Closure(Class<?> type) {
         this.type = type;
-        isLambda = type.isSynthetic() && isLambdaName(type.getName());
-        boolean isInner = type.getName().indexOf('$') >= 0 && !type.isArray();
-        Field[] all = isInner && !Fields.isOfJdk(type) ? declaredBy(type) : new Field[0];
-        Field[] made = Arrays.stream(all).filter(field -> isLambda || field.isSynthetic()).toArray(Field[] ::new);
-        captured = canOpen(made) ? made : new Field[0];
+        isLambda = type.isSynthetic() && type.getSuperclass() == Object.class && type.getInterfaces().length > 0;
+        namesItsTarget = isLambda && Arrays.stream(Trace.methodsOf(type)).anyMatch(each -> each.getName().equals("writeReplace"));
+        List<Field> all = new ArrayList<>();
+        boolean isWoven = false;
+        for (Class<?> owner = type; !type.isArray() && !Fields.isOfJdk(owner) && owner != Continuation.class; owner = owner.getSuperclass()) {
+            isWoven |= Receivers.isWoven(owner);
+            all.addAll(Arrays.asList(owner.getName().startsWith("kilim.") && !isLambda ? new Field[0] : declaredBy(owner)));
+        }
+        captured = opened(all.stream().filter(field -> isLambda || field.isSynthetic()).toArray(Field[] ::new));
+        references = opened(isWoven ? all.stream().filter(field -> !field.getType().isPrimitive()).toArray(Field[] ::new) : new Field[0]);
         boolean isAnonymous = type.getName().matches(".*\\$[0-9]+") && type.getSuperclass() == Object.class;
-        isPure = (isLambda || isAnonymous) && captured.length > 0 && captured.length == all.length;
+        isPure = (isLambda || isAnonymous) && captured.length > 0 && captured.length == all.size();
     }
 
     static Closure of(Object object) {
@@ -35,15 +50,14 @@ final class Closure {
         return object.getClass().isSynthetic() && of(object).isLambda;
     }
 
-    /** HotSpot's names, and those of Android's compiler. */
-    static boolean isLambdaName(String className) {
-        return className.contains("$$Lambda") || className.contains("$$ExternalSyntheticLambda");
-    }
-
-    /** Null if there is none. */
+    /** The first object that a lambda has captured, or null. */
     static Object firstCaptured(Object lambda) {
-        Field[] fields = of(lambda).captured;
-        return fields.length == 0 ? null : Fields.get(fields[0], lambda);
+        for (Field field : of(lambda).captured) {
+            if (!field.getType().isPrimitive()) {
+                return Fields.get(field, lambda);
+            }
+        }
+        return null;
     }
 
     /** Makes an instance of a pure class. The constructor may want an enclosing instance that it does not keep. */
@@ -75,12 +89,13 @@ final class Closure {
         }
     }
 
-    private static boolean canOpen(Field[] fields) {
+    /** None if their module keeps them closed. */
+    private static Field[] opened(Field[] fields) {
         try {
             Arrays.stream(fields).forEach(Fields::open);
-            return true;
-        } catch (IllegalStateException closed) {
-            return false;
+            return fields;
+        } catch (Fields.Closed closed) {
+            return new Field[0];
         }
     }
 }

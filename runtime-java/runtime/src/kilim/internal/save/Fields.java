@@ -12,13 +12,22 @@ final class Fields {
 
     private Fields() {}
 
-    /** Throws {@code IllegalStateException} if a module keeps it closed. */
+    /** A module, a shrinker or an older release has put something out of reach. */
+    static final class Closed extends IllegalStateException {
+        private static final long serialVersionUID = 1L;
+
+        Closed(String message, Throwable cause) {
+            super(message, cause);
+        }
+    }
+
+    /** Throws if a module keeps it closed. */
     static <T extends AccessibleObject & Member> T open(T member) {
         try {
             member.setAccessible(true);
             return member;
         } catch (RuntimeException closed) {
-            throw new IllegalStateException(
+            throw new Closed(
                     "the module of " + member.getDeclaringClass().getName() + " must open its package to kilim",
                     closed);
         }

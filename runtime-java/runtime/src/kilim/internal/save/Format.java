@@ -7,7 +7,7 @@ import java.io.ObjectStreamException;
 public final class Format {
     /** "Weft", the lowest byte first. */
     static final int MAGIC = 0x74666557;
-    static final int VERSION = 1;
+    static final int VERSION = 2;
 
     // What follows the header.
     static final int HAS_STACK = 1;
@@ -19,12 +19,19 @@ public final class Format {
     // How a frame begins. A lower number is a leaf, and a higher one is an earlier place.
     static final int NEW_PLACE = 16;
 
-    // How a reference begins. A higher number is an earlier entry.
+    // How a reference begins. A higher number is an earlier entry, from 5 in form 1.
     static final int NULL = 0;
     static final int ROOT = 1;
     static final int OBJECT = 2;
-    static final int LOOP = 3;
+    static final int REST = 3;
     static final int ENTRY = 4;
+    static final int DETACHED_ENTRY = 5;
+    static final int FIXED_ENTRY = 6;
+    static final int LOOP = 7;
+    static final int STATIC = 8;
+    static final int REPLACED_OBJECT = 9;
+    static final int RENAMED = 10;
+    static final int EARLIER_ENTRY = 11;
     /** How deep entries may lie in loops and in each other. */
     static final int MAX_NESTING = 16;
 
@@ -51,11 +58,15 @@ public final class Format {
                 || count > bytes.length) {
             throw ByteReader.damaged("its checksum is wrong");
         }
-        if (bytes[Integer.BYTES] != VERSION) {
+        if (versionOf(bytes) < 1 || versionOf(bytes) > VERSION) {
             throw new InvalidObjectException(
-                    "the stack was saved in form " + bytes[Integer.BYTES] + ", which needs a newer release of Weft");
+                    "the stack was saved in form " + versionOf(bytes) + ", which needs a newer release of Weft");
         }
         return (int) count;
+    }
+
+    static int versionOf(byte[] bytes) {
+        return bytes[Integer.BYTES];
     }
 
     static ByteReader contentsOf(byte[] checked) {

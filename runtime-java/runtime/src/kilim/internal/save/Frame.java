@@ -3,38 +3,36 @@ package kilim.internal.save;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import kilim.State;
-import kilim.internal.frames.PausedStack;
 
 /** One paused call of a method. */
 public final class Frame {
-    final int piece;
-    /** Its position in the piece, from the outermost. */
-    final int level;
-    /** Each of these is null if it is unknown, or if there is none. */
-    Twin twin;
-    Site site;
-    State state;
-    Object self;
+    final Site site;
+    final State state;
+    /** Null if the method is static, or that is unknown. */
+    final Object self;
 
-    Frame(int piece, int level) {
-        this.piece = piece;
-        this.level = level;
+    Frame(Site site, State state, Object self) {
+        this.site = site;
+        this.state = state;
+        this.self = self;
+    }
+
+    /** The method, and the line of the call that it is paused in. */
+    public StackTraceElement location() {
+        return site.location();
     }
 
     /** The live variables that have names, in the order of their slots. */
     public Map<String, Object> variables() {
         Map<String, Object> all = new LinkedHashMap<>();
-        if (site == null) {
-            return all;
-        }
         if (self != null) {
             all.put("this", self);
         }
         for (Variable variable : site.variables) {
             Variable.Value value = variable.value;
             if (value.name != null) {
-                all.put(value.name,
-                        value.kind == Variable.OBJECT ? object(variable) : Variable.box(value.type, number(variable)));
+                Object shown = value.kind == Variable.OBJECT ? object(variable) : Variable.box(value.type, number(variable));
+                all.put(value.name, shown instanceof Loop ? ((Loop) shown).iterator() : shown);
             }
         }
         return all;
@@ -42,7 +40,7 @@ public final class Frame {
 
     Object object(Variable variable) {
         return variable.value.isInField ? site.state.getObject(state, variable.field)
-                                        : variable.knownObject(twin.owner, self);
+                                        : variable.knownObject(site.twin.table, self);
     }
 
     long number(Variable variable) {
@@ -56,10 +54,5 @@ public final class Frame {
             return object(site.variables[site.variables.length - 1]);
         }
         return site.link.callee.kind == Site.Kind.STATIC ? null : self;
-    }
-
-    StackTraceElement location(PausedStack pieces) {
-        StackTraceElement[] trace = pieces.trace(piece);
-        return trace[trace.length - 1 - level];
     }
 }

@@ -4,115 +4,119 @@ import java.util.ArrayList;
 import java.util.List;
 import kilim.State;
 import kilim.internal.frames.PausedStack;
+import kilim.internal.reflect.Trace;
 
 /**
- * Finds out which method each state of a piece belongs to, since a state does not say. It starts at the body, and goes
- * from each site to its callee. A call that it has not met before is followed in the piece's stack trace.
+ * Goes through the frames of one piece of a stack, outermost first. Each state says whose it is. A hand-written twin
+ * has none, so the walk also follows each call, to see whether the next frame is its callee's and what {@code this} is
+ * there.
  */
 public final class FrameWalk {
-    private final PausedStack pieces;
-    private final int piece;
-    private final List<Frame> frames = new ArrayList<>();
-    private int nextState;
-    /** The call to follow, or null after a frame that has no table. */
-    private Link link;
-    private Object receiver;
+    private static final StackTraceElement UNKNOWN = new StackTraceElement("a class of an older Weft", "?", null, -1);
 
-    private FrameWalk(PausedStack pieces, int piece) {
-        this.pieces = pieces;
+    /** The last frame's call and its receiver. Before the first frame, the driver's call of the body. */
+    Link link;
+    Object receiver;
+    /** The last frame, or null. */
+    Frame frame;
+    /** Whether the call before it goes straight to it. */
+    boolean isCallee;
+
+    private final PausedStack stack;
+    private final int piece;
+    private int next;
+
+    FrameWalk(PausedStack stack, int piece) {
+        this.stack = stack;
         this.piece = piece;
-        nextState = pieces.start(piece);
-        receiver = pieces.body(piece);
+        next = stack.start(piece);
+        receiver = stack.body(piece);
         link = Link.toBody(receiver);
     }
 
-    /** A frame for each element of the piece's trace, outermost first. */
-    public static List<Frame> along(StackTraceElement[] trace, PausedStack pieces, int piece) {
-        return new FrameWalk(pieces, piece).follow(trace);
-    }
-
-    /** The frames, outermost first, at least as far as the first of the runtime's leaves. */
-    static List<Frame> of(PausedStack pieces, int piece) {
-        FrameWalk walk = new FrameWalk(pieces, piece);
-        return walk.followKnownLinks() ? walk.frames : along(pieces.trace(piece), pieces, piece);
-    }
-
-    private boolean followKnownLinks() {
-        while (link != null) {
-            Twin twin = link.knownTarget(receiver);
-            if (twin == null) {
-                return false;
+    /** All the frames, innermost first, less those in which the runtime pauses. */
+    public static List<Frame> shown(PausedStack stack) {
+        List<Frame> all = new ArrayList<>();
+        for (int piece = stack.count() - 1; piece >= 0; piece--) {
+            List<Frame> frames = new ArrayList<>();
+            for (FrameWalk walk = new FrameWalk(stack, piece); walk.step();) {
+                frames.add(walk.frame);
             }
-            enter(twin);
-            if (twin.leaf != null) {
-                return nextState == pieces.start(piece + 1);
+            for (int i = countShown(stack, piece) - 1; i >= 0; i--) {
+                all.add(frames.get(i));
             }
         }
-        return false;
+        return all;
     }
 
-    private List<Frame> follow(StackTraceElement[] trace) {
-        int firstUnknown = trace.length;
-        for (int level = 0; level < trace.length; level++) {
-            Twin twin = twinOf(trace[trace.length - 1 - level]);
-            if (twin != null && link != null && firstUnknown > level && link.knownTarget(receiver) != twin) {
-                link.learn(receiver, twin);
+    /** Where those are. Unless it is strict, it has a placeholder for a frame that does not know, and does not throw. */
+    public static List<StackTraceElement> locations(PausedStack stack, int limit, boolean isStrict) {
+        List<StackTraceElement> all = new ArrayList<>();
+        for (int piece = stack.count() - 1; piece >= 0 && all.size() < limit; piece--) {
+            int start = stack.start(piece);
+            if (isStrict) {
+                requireSites(stack, piece);
             }
-            enter(twin);
-            firstUnknown = link == null ? Math.min(firstUnknown, level) : firstUnknown;
+            for (int i = start + countShown(stack, piece) - 1; i >= start && all.size() < limit; i--) {
+                Site site = ClassTable.siteOf(stack.states()[i]);
+                all.add(site == null ? UNKNOWN : site.location());
+            }
         }
-        if (nextState != pieces.start(piece + 1)) { // a method without a table has a state, so the rest is out of step
-            frames.subList(firstUnknown, trace.length).forEach(frame -> frame.site = null);
-        }
-        return frames;
+        return all;
     }
 
-    private void enter(Twin twin) {
-        Frame frame = new Frame(piece, frames.size());
-        Twin.Code code = twin == null || twin.leaf != null ? null : twin.code();
-        frames.add(frame);
-        frame.twin = twin;
-        frame.site = code == null ? null : siteIn(code);
-        if (frame.site != null) {
-            frame.state = code.savesState ? pieces.states()[nextState++] : null;
-            frame.self = link == null ? null : link.selfIn(twin, receiver);
+    /** The site of a piece's state. It throws {@code IllegalStateException} if an older release wove its method. */
+    static Site siteAt(PausedStack stack, int piece, int index) {
+        Site site = ClassTable.siteOf(stack.states()[index]);
+        if (site == null) {
+            Site caller = index > stack.start(piece) ? ClassTable.siteOf(stack.states()[index - 1]) : null;
+            throw tooOld(caller != null ? "the method that is called at " + caller.location()
+                                        : "the code of " + stack.body(piece).getClass().getName());
         }
-        link = frame.site == null ? null : frame.site.link;
-        receiver = frame.site == null ? null : frame.receiver();
+        return site;
     }
 
-    private Site siteIn(Twin.Code code) {
-        if (!code.savesState) {
-            return code.sites[0];
+    /** Moves to the next frame, or returns false. */
+    boolean step() {
+        if (next == stack.start(piece + 1)) {
+            if (frame == null) {
+                requireSites(stack, piece);
+            }
+            return false;
         }
-        State state = nextState < pieces.start(piece + 1) ? pieces.states()[nextState] : null;
-        return state == null ? null : code.siteOf(state);
+        Site site = siteAt(stack, piece, next);
+        State state = stack.states()[next++];
+        isCallee = link.goesTo(site.twin, receiver);
+        frame = new Frame(site, state, isCallee ? link.selfIn(site.twin, receiver) : null);
+        link = site.link;
+        receiver = frame.receiver();
+        return true;
     }
 
-    /**
-     * A trace has no descriptors, so overloads are told apart by the call, or else by the state. Null if that fails.
-     */
-    private Twin twinOf(StackTraceElement element) {
-        Class<?> owner = link == null ? null : link.findClass(element.getClassName(), receiver);
-        owner = owner != null ? owner : Link.load(element.getClassName(), pieces.body(piece).getClass());
-        List<Twin> candidates;
-        try {
-            candidates =
-                    new ArrayList<>(ClassTable.of(owner == null ? Object.class : owner).named(element.getMethodName()));
-        } catch (NoClassDefFoundError optional) {
-            return null; // another method names a class that is absent, which hides them all from reflection
+    /** An older release gave some frames no state at all. */
+    static void requireSites(PausedStack stack, int piece) {
+        for (int i = stack.start(piece); i < stack.start(piece + 1); i++) {
+            siteAt(stack, piece, i);
         }
-        if (candidates.size() > 1 && link != null && candidates.stream().anyMatch(this::isReached)) {
-            candidates.removeIf(twin -> !isReached(twin));
+        Class<?> body = stack.body(piece).getClass();
+        if (stack.start(piece) == stack.start(piece + 1) && ClassTable.isOld(body)) {
+            throw tooOld("the code of " + body.getName());
         }
-        if (candidates.size() > 1) {
-            candidates.removeIf(twin -> twin.code() == null || siteIn(twin.code()) == null);
-        }
-        return candidates.size() == 1 ? candidates.get(0) : null;
     }
 
-    private boolean isReached(Twin twin) {
-        return receiver != null && Closure.isLambda(receiver) ? link.reaches(twin, receiver)
-                                                              : link.callee.digest == Twin.shortened(twin.digest);
+    private static int countShown(PausedStack stack, int piece) {
+        int end = stack.start(piece + 1);
+        for (; end > stack.start(piece); end--) {
+            Site site = ClassTable.siteOf(stack.states()[end - 1]);
+            if (site == null || !Trace.isRuntime(site.location())) {
+                break;
+            }
+        }
+        return end - stack.start(piece);
+    }
+
+    private static Fields.Closed tooOld(String what) {
+        return new Fields.Closed(what + " was woven by an older release of Weft, so its frames cannot be saved, "
+                                         + "cloned or looked at. " + ClassTable.WEAVE_AGAIN, null);
     }
 }

@@ -1,35 +1,35 @@
 package kilim.internal.save;
 
+import java.lang.reflect.Modifier;
 import kilim.Fiber;
 import kilim.Generator;
 import kilim.Task;
 
 /** The methods of the runtime in which a piece of a saved stack can end. Saved stacks hold the ordinals. */
 enum Leaf {
-    FIBER_YIELD(Fiber.class, "yield", "()V"),
-    FIBER_PAUSE(Fiber.class, "pause", "()V"),
-    TASK_YIELD(Task.class, "yield", "()V"),
-    GENERATOR_YIELD(Generator.class, "yield", "(Ljava/lang/Object;)V"),
-    YIELD_ALL(Generator.class, "yieldAll", "(Ljava/lang/Iterable;)V"),
-    SEGMENT(Fiber.class, "segment", "(Lkilim/Pausable$Spawn;)Ljava/lang/Object;"),
-    LAMBDA_SEGMENT(Fiber.class, "segment", "(Lkilim/Fiber$Segment;)Ljava/lang/Object;");
+    FIBER_YIELD(Fiber.class, "Fiber", "yield", "()V"),
+    FIBER_PAUSE(Fiber.class, "Fiber", "pause", "()V"),
+    TASK_YIELD(Task.class, "Task", "yield", "()V"),
+    GENERATOR_YIELD(Generator.class, "Generator", "yield", "(Ljava/lang/Object;)V"),
+    YIELD_ALL(Generator.class, "Generator", "yieldAll", "(Ljava/lang/Iterable;)V"),
+    SEGMENT(Fiber.class, "Fiber", "segment", "(Lkilim/Pausable$Spawn;)Ljava/lang/Object;"),
+    LAMBDA_SEGMENT(Fiber.class, "Fiber", "segment", "(Lkilim/Fiber$Segment;)Ljava/lang/Object;");
 
     private static final Leaf[] ALL = values();
 
-    final Class<?> owner;
-    final String method;
-    final int digest;
+    final Twin twin;
 
-    Leaf(Class<?> owner, String method, String descriptor) {
-        this.owner = owner;
-        this.method = method;
-        this.digest = Twin.digestOf(method + descriptor);
+    /** The class's name is spelt out, since a shrinker may change it. */
+    Leaf(Class<?> owner, String ownerName, String method, String descriptor) {
+        twin = new Twin(owner, TableBits.digest("kilim." + ownerName, SiteReader.CLASS_DIGEST_BITS),
+                Twin.digestOf(method + descriptor), Modifier.PUBLIC | (owner == Generator.class ? 0 : Modifier.STATIC));
+        twin.name = method;
     }
 
-    /** Null for any other method. */
-    static Leaf of(Class<?> owner, int digest) {
-        for (Leaf leaf : ALL) {
-            if (leaf.owner == owner && leaf.digest == digest) {
+    /** The one that a call goes to, or null. */
+    static Leaf reachedBy(Link link, Object receiver) {
+        for (Leaf leaf : Link.isOpaque(receiver) ? new Leaf[0] : ALL) {
+            if (link.goesTo(leaf.twin, receiver)) {
                 return leaf;
             }
         }

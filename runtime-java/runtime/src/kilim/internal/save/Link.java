@@ -2,9 +2,12 @@ package kilim.internal.save;
 
 import java.lang.invoke.MethodHandleInfo;
 import java.lang.ref.WeakReference;
+import java.lang.reflect.Method;
+import java.util.Arrays;
 import kilim.Fiber;
 import kilim.internal.reflect.Receivers;
 import kilim.internal.reflect.ReflectionCache;
+import kilim.internal.reflect.Trace;
 
 /**
  * A call, and the twins that it is known to reach. A receiver is null for a static call, and also if it is unknown.
@@ -41,28 +44,30 @@ final class Link {
         return TO_BODIES.get(body.getClass());
     }
 
-    /** Null if it is not known yet. */
-    Twin knownTarget(Object receiver) {
-        Class<?> key = keyOf(receiver);
-        for (Target target : targets) {
-            if (key != null && target.get() == key) {
-                return target.twin.get();
-            }
-        }
-        return null;
+    /** Whether it is a lambda that does not say what it calls, as one that cannot be serialised does not. */
+    static boolean isOpaque(Object receiver) {
+        return receiver != null && Closure.isLambda(receiver) && !Closure.of(receiver).namesItsTarget;
     }
 
-    /** Notes where the call goes, unless that depends on more than the receiver's class. */
-    void learn(Object receiver, Twin twin) {
-        Class<?> key = keyOf(receiver);
-        if (key == null || passesThroughLambda(receiver, twin) && !hasFixedTarget(receiver)) {
-            return;
-        }
+    /** Whether the JVM would take the call to this twin. An opaque lambda is taken to. */
+    boolean goesTo(Twin twin, Object receiver) {
+        Class<?> key = !callee.isVirtual() ? caller : receiver == null ? null : receiver.getClass();
         Target[] old = targets;
-        Target[] more = new Target[Math.min(MOST_TARGETS, old.length + 1)];
-        more[0] = new Target(key, twin);
-        System.arraycopy(old, 0, more, 1, more.length - 1);
-        targets = more;
+        for (Target target : old) {
+            if (target.get() == key && target.twin.get() == twin && key != null) {
+                return true;
+            }
+        }
+        if (!reaches(twin, receiver)) {
+            return false;
+        }
+        if (!passesThroughLambda(receiver, twin) || hasFixedTarget(receiver)) {
+            Target[] more = new Target[Math.min(MOST_TARGETS, old.length + 1)];
+            more[0] = new Target(key, twin);
+            System.arraycopy(old, 0, more, 1, more.length - 1);
+            targets = more;
+        }
+        return true;
     }
 
     /** What {@code this} is in the twin that the call has reached. Null if it is static, or that is unknown. */
@@ -90,13 +95,11 @@ final class Link {
         return found != null ? found : load(name, caller);
     }
 
-    /** Whether the JVM would take the call to this twin. */
-    boolean reaches(Twin twin, Object receiver) {
+    private boolean reaches(Twin twin, Object receiver) {
         if (callee.isVirtual()) {
             return receiver != null && dispatches(receiver, callee.digest, twin);
         }
-        if (callee.digest != Twin.shortened(twin.digest)
-                || callee.classDigest != TableBits.digest(twin.owner.getName(), SiteReader.CLASS_DIGEST_BITS)) {
+        if (callee.digest != Twin.shortened(twin.digest) || callee.classDigest != twin.ownerDigest) {
             return false;
         }
         if (callee.kind == Site.Kind.STATIC) {
@@ -107,7 +110,7 @@ final class Link {
                 && (!callsSuper || selects(caller.getSuperclass(), twin));
     }
 
-    static Class<?> load(String name, Class<?> from) {
+    private static Class<?> load(String name, Class<?> from) {
         try {
             return Class.forName(name, false, from.getClassLoader());
         } catch (ClassNotFoundException | NoClassDefFoundError absent) {
@@ -122,10 +125,6 @@ final class Link {
         return callee;
     }
 
-    private Class<?> keyOf(Object receiver) {
-        return !callee.isVirtual() ? caller : receiver == null ? null : receiver.getClass();
-    }
-
     /** A lambda's class implements one method, and inherits the default ones. */
     private boolean passesThroughLambda(Object receiver, Twin twin) {
         return callee.isVirtual() && receiver != null && Closure.isLambda(receiver)
@@ -134,7 +133,7 @@ final class Link {
 
     private static boolean hasFixedTarget(Object lambda) {
         LambdaTarget form = LambdaTarget.of(lambda);
-        return form != null && !isVirtual(form);
+        return form == null || !isVirtual(form);
     }
 
     private static boolean isVirtual(LambdaTarget form) {
@@ -153,14 +152,20 @@ final class Link {
         }
         LambdaTarget form = Closure.isLambda(receiver) ? LambdaTarget.of(receiver) : null;
         if (form == null) {
-            return false;
+            return Closure.isLambda(receiver);
         }
         int digest = Twin.digestOf(form.name + form.descriptor.replace("Lkilim/Fiber;)", ")"));
-        if (digest == twin.digest && !(isVirtual(form) && twin.isVirtual())) {
+        boolean isNamed = digest == twin.digest || form.name.startsWith("lambda$") && form.name.equals(twin.name);
+        if (isNamed && !(isVirtual(form) && twin.isVirtual())) {
             return form.owner.replace('/', '.').equals(twin.owner.getName());
         }
         Object bound = isVirtual(form) ? form.firstCaptured : null;
         return bound != null && dispatches(bound, Twin.shortened(digest), twin);
+    }
+
+    /** Whether it is, given that it has an instance. An interface that is not has no code to override with. */
+    private static boolean isInitialised(Class<?> type) {
+        return !type.isInterface() || Arrays.stream(Trace.methodsOf(type)).anyMatch(Method::isDefault);
     }
 
     /** Whether nothing overrides the twin for receivers of this class (JVMS 5.4.6). */
@@ -170,7 +175,7 @@ final class Link {
         }
         for (Class<?> type : Receivers.supertypes(receiverClass)) {
             boolean wins = twin.owner.isAssignableFrom(type) || twin.owner.isInterface() && !type.isInterface();
-            Twin other = wins && type != twin.owner ? ClassTable.of(type).find(twin.name, twin.digest) : null;
+            Twin other = wins && type != twin.owner && isInitialised(type) ? ClassTable.of(type).byDigest.get(twin.digest) : null;
             if (other != null && other.isVirtual() && Receivers.mayOverride(type, twin.owner, twin.modifiers)) {
                 return false;
             }

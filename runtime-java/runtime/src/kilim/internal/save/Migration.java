@@ -29,14 +29,14 @@ final class Migration implements ChangedFrame {
         }
     }
 
-    static Place.Values carry(Place saved, Twin.Code code, Consumer<ChangedFrame> director)
+    static Place.Values carry(Place saved, Twin twin, Consumer<ChangedFrame> director)
             throws InvalidClassException {
         Migration migration = new Migration(saved);
         director.accept(migration);
         if (migration.chosenCall == 0) {
             throw migration.refusal("Continuation.carryOver can take the save across the change");
         }
-        for (Site site : code.sites) {
+        for (Site site : twin.sites) {
             if (site.link.callee.digest == saved.calleeDigest && site.occurrence == migration.chosenCall) {
                 return migration.valuesFor(site);
             }

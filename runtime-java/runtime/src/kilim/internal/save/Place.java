@@ -30,6 +30,8 @@ final class Place {
     static final class Values {
         final long[] numbers;
         final Object[] objects;
+        /** For each object: whether its class is known not to have the name that the table gives. */
+        final boolean[] isRenamed;
         Site site;
         /** Where each of the site's variables is among these, or -1 if the code gives it. */
         int[] sources;
@@ -37,6 +39,7 @@ final class Place {
         Values(int count) {
             numbers = new long[count];
             objects = new Object[count];
+            isRenamed = new boolean[count];
         }
     }
 
@@ -64,15 +67,15 @@ final class Place {
     }
 
     /** The bytes that the constructor reads. */
-    static byte[] describe(Twin twin, Site site) {
+    static byte[] describe(Site site) {
         byte[] known = site.stored;
         if (known != null) {
             return known;
         }
         ByteWriter out = new ByteWriter();
-        out.text(twin.name);
-        out.fixed(twin.digest, DIGEST_BYTES);
-        out.fixed(twin.code().hash, Integer.BYTES);
+        out.text(site.twin.name);
+        out.fixed(site.twin.digest, DIGEST_BYTES);
+        out.fixed(site.twin.hash, Integer.BYTES);
         out.number(site.call);
         out.fixed(site.link.callee.digest, CALLEE_BYTES);
         out.number(site.occurrence);
@@ -114,6 +117,12 @@ final class Place {
         }
         values.site = found;
         values.sources = sources;
+    }
+
+    /** Where its twin has the same call, if the code has not changed. */
+    Object location() {
+        Site site = twin.hash == hash ? twin.siteAt(call) : null;
+        return site == null ? this : site.location();
     }
 
     @Override

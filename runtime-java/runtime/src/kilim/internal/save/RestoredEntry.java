@@ -6,7 +6,8 @@ import java.util.IdentityHashMap;
 import java.util.Map;
 
 /**
- * Stands for an entry of one of the JDK's maps, which cannot be saved. If its map was saved, it reads and writes that.
+ * Stands for an entry of a map until that map is known to be whole, and reads and writes it. A save in form 1 may lack
+ * the map.
  */
 final class RestoredEntry implements Map.Entry<Object, Object> {
     private final Map.Entry<Object, Object> saved;
@@ -36,6 +37,11 @@ final class RestoredEntry implements Map.Entry<Object, Object> {
     RestoredEntry(Object key, Object value, Owner owner) {
         this.saved = new AbstractMap.SimpleEntry<>(key, value);
         this.owner = owner;
+    }
+
+    /** The value that it has if the map has no such key. */
+    Object savedValue() {
+        return saved.getValue();
     }
 
     Map<?, ?> map() {
@@ -77,7 +83,11 @@ final class RestoredEntry implements Map.Entry<Object, Object> {
         return getKey() + "=" + getValue();
     }
 
-    private Map.Entry<Object, Object> current() {
+    boolean hasKey(Object key) {
+        return key == getKey() || !(map() instanceof IdentityHashMap) && key != null && key.equals(getKey());
+    }
+
+    Map.Entry<Object, Object> current() {
         return owner == null ? saved : owner.entryOr(saved);
     }
 }

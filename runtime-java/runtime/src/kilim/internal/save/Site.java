@@ -19,21 +19,49 @@ final class Site {
         }
     }
 
+    final Twin twin;
     final Link link;
+    int line;
     /** How many calls of any kind come before it in the method. */
     int call;
     /** Which of the method's calls to this callee it is, from 1. */
     int occurrence;
     /** What it saves as {@code State.pc}. */
     int number;
-    /** Null if the method saves no state. */
     StateClass state;
     Variable[] variables;
+    /** Those of them that are objects, one for each field. */
+    Variable[] objects;
+    /** Whether any of those is an iterator that the method made. */
+    boolean hasIterators;
+    /** The references to the static fields that its values and arguments were read from. */
+    int[] statics;
     /** Its part of the stored form, once that has been needed. */
     volatile byte[] stored;
 
-    Site(Link link) {
+    private volatile StackTraceElement location;
+
+    Site(Twin twin, Link link) {
+        this.twin = twin;
         this.link = link;
+    }
+
+    StackTraceElement location() {
+        StackTraceElement known = location;
+        if (known == null) {
+            known = new StackTraceElement(twin.owner.getName(), twin.name, twin.table.sourceFile, line > 0 ? line : -1);
+            location = known;
+        }
+        return known;
+    }
+
+    /** Names one of its variables, and says where it is. */
+    String describe(Variable variable) {
+        return (isReceiver(variable) ? "the receiver of the call" : variable) + " at " + location();
+    }
+
+    boolean isReceiver(Variable variable) {
+        return savesReceiver() && variable == variables[variables.length - 1];
     }
 
     boolean savesReceiver() {

@@ -1,8 +1,11 @@
 package kilim.internal.save;
 
+import java.lang.reflect.Modifier;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -13,49 +16,83 @@ final class SiteReader {
     private static final Comparator<Variable> IN_SLOT_ORDER =
             Comparator.comparing(Variable::isOnStack).thenComparingInt(variable -> variable.place);
 
-    private final Class<?> owner;
+    /** For each kind of twin that the weaver tells apart. */
+    private static final int[] MODIFIERS = {Modifier.STATIC, Modifier.PRIVATE, 0, Modifier.PUBLIC};
+
+    private final ClassTable table;
     private final TableBits in;
     private final List<Site.Callee> callees = new ArrayList<>();
     private final List<StateClass> states = new ArrayList<>();
     private final List<Variable.Value> values = new ArrayList<>();
 
-    private SiteReader(Class<?> owner, String table) {
-        this.owner = owner;
-        this.in = new TableBits(table);
+    private int line;
+
+    private SiteReader(ClassTable table, String text) {
+        this.table = table;
+        this.in = new TableBits(text);
     }
 
-    /** Each method's code, by its digest. Two methods that have the same one are both left out. */
-    static Map<Integer, Twin.Code> read(Class<?> owner, String table) {
-        SiteReader reader = new SiteReader(owner, table);
-        Map<Integer, Twin.Code> methods = new HashMap<>();
-        while (!table.isEmpty() && reader.in.flag()) {
-            int digest = reader.in.bits(Twin.DIGEST_BITS);
-            Twin.Code code = reader.readCode();
-            methods.put(digest, methods.containsKey(digest) ? null : code);
+    /** Fills in the table. */
+    static void read(ClassTable table, String text) {
+        new SiteReader(table, text).readAll();
+    }
+
+    private void readAll() {
+        table.digest = in.bits(CLASS_DIGEST_BITS);
+        while (in.flag()) {
+            readCode(readTwin());
         }
-        return methods;
+        while (in.flag()) {
+            readTwin();
+        }
+        String suffix = in.flag() ? ".java" : "";
+        String sourceFile = in.text() + suffix;
+        table.sourceFile = sourceFile.isEmpty() ? null : sourceFile;
+        table.references = new String[in.number()];
+        for (int i = 0; i < table.references.length; i++) {
+            table.references[i] = in.text().replace('/', '.');
+        }
     }
 
-    private Twin.Code readCode() {
-        int hash = in.bits(Integer.SIZE);
-        boolean savesState = in.flag();
-        Site[] sites = new Site[in.number() + 1];
+    private Twin readTwin() {
+        Twin twin = new Twin(table.type, table.digest, in.bits(Twin.DIGEST_BITS), MODIFIERS[in.bits(2)]);
+        table.byDigest.put(twin.digest, twin);
+        return twin;
+    }
+
+    private void readCode(Twin twin) {
+        twin.table = table;
+        twin.name = in.text();
+        twin.hash = in.bits(Integer.SIZE);
+        twin.sites = new Site[in.number() + 1];
+        table.pausing.add(twin);
+        table.sites.addAll(Arrays.asList(twin.sites));
         Map<Integer, Integer> occurrences = new HashMap<>();
-        for (int i = 0; i < sites.length; i++) {
-            Site last = i == 0 ? null : sites[i - 1];
+        for (int i = 0; i < twin.sites.length; i++) {
+            Site last = i == 0 ? null : twin.sites[i - 1];
             int call = in.number() + (last == null ? 0 : last.call + 1);
-            Site site = new Site(new Link(owner, in.mention(callees, this::readCallee)));
+            Site site = new Site(twin, new Link(table.type, in.mention(callees, this::readCallee)));
             site.call = call;
             site.occurrence = occurrences.merge(site.link.callee.digest, 1, Integer::sum);
-            if (savesState) {
-                site.number = in.signed() + (last == null ? 0 : last.number + 1);
-                site.state = in.mention(states, this::readState);
-            }
+            line += in.signed();
+            site.line = line;
+            site.number = in.signed() + (last == null ? -table.sites.size() : last.number + 1);
+            site.state = in.mention(states, this::readState);
             site.variables = readVariables(last == null ? new Variable[0] : last.variables);
             readFields(site);
-            sites[i] = site;
+            site.statics = readStatics();
+            twin.sites[i] = site;
+            table.sites.set(~site.number, site);
         }
-        return new Twin.Code(hash, savesState, sites);
+    }
+
+    private int[] readStatics() {
+        int[] statics = {};
+        while (in.flag()) {
+            statics = Arrays.copyOf(statics, statics.length + 1);
+            statics[statics.length - 1] = in.number();
+        }
+        return statics;
     }
 
     private Site.Callee readCallee() {
@@ -63,8 +100,7 @@ final class SiteReader {
         callee.digest = in.bits(Site.Callee.DIGEST_BITS);
         callee.kind = Site.Kind.values()[in.number()];
         if (!callee.isVirtual()) {
-            callee.classDigest =
-                    in.flag() ? TableBits.digest(owner.getName(), CLASS_DIGEST_BITS) : in.bits(CLASS_DIGEST_BITS);
+            callee.classDigest = in.flag() ? table.digest : in.bits(CLASS_DIGEST_BITS);
         }
         return callee;
     }
@@ -74,7 +110,7 @@ final class SiteReader {
         for (int kind = 0; kind < counts.length; kind++) {
             counts[kind] = in.number();
         }
-        return new StateClass(counts, owner, in.flag() ? in.text() : null);
+        return new StateClass(counts, table, in.flag() ? in.number() : StateClass.SHIPPED);
     }
 
     private Variable[] readVariables(Variable[] last) {
@@ -103,8 +139,10 @@ final class SiteReader {
             value.number = in.flag() ? in.signed()
                                      : Integer.toUnsignedLong(in.bits(Integer.SIZE))
                                                | (long) in.bits(Integer.SIZE) << Integer.SIZE;
-        } else if (value.origin == Variable.Origin.STRING || value.origin == Variable.Origin.CLASS) {
+        } else if (value.origin == Variable.Origin.STRING) {
             value.text = in.text().intern();
+        } else if (value.origin == Variable.Origin.CLASS || value.origin == Variable.Origin.TEMPORARY) {
+            value.number = in.number();
         } else if (value.origin == Variable.Origin.UNKNOWN && value.kind == Variable.OBJECT && in.flag()) {
             value.classDigest = in.bits(CLASS_DIGEST_BITS);
         }
@@ -114,6 +152,7 @@ final class SiteReader {
     private void readFields(Site site) {
         int[] expected = new int[Variable.KINDS];
         Boolean isRegular = null;
+        Map<Integer, Variable> objects = new LinkedHashMap<>();
         for (Variable variable : site.variables) {
             if (variable.value.isInField) {
                 isRegular = isRegular == null ? in.flag() : isRegular;
@@ -121,7 +160,12 @@ final class SiteReader {
                 int position = expected[kind] + (isRegular ? 0 : in.signed());
                 expected[kind] = Math.max(expected[kind], position + 1);
                 variable.field = site.state.firstField(kind) + position;
+                if (kind == Variable.OBJECT) {
+                    objects.putIfAbsent(variable.field, variable);
+                }
+                site.hasIterators |= variable.isIterator();
             }
         }
+        site.objects = objects.values().toArray(new Variable[0]);
     }
 }

@@ -1,191 +1,243 @@
 package kilim.internal.save;
 
-import java.lang.reflect.Field;
-import java.util.Arrays;
-import java.util.IdentityHashMap;
+import java.io.InvalidObjectException;
+import java.lang.reflect.Array;
+import java.util.AbstractMap;
+import java.util.ArrayList;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
 import kilim.Continuation;
 import kilim.Fiber;
 import kilim.State;
 import kilim.internal.frames.Fibers;
 import kilim.internal.frames.PausedStack;
-import kilim.internal.reflect.ReflectionCache;
 
-/**
- * Gives the clone of a continuation states of its own. In them it turns each reference to the original, or to anything
- * else that is part of the stack, to the copy. It needs no table unless it meets an iterator.
- */
+/** Gives the clone of a continuation states of its own, with its own places in loops and unfinished expressions. */
 public abstract class StackCopier {
-    private static final ReflectionCache<Field[]> REFERENCES = new ReflectionCache<>(type
-            -> Arrays.stream(Fields.declaredBy(type))
-                       .filter(field -> !field.getType().isPrimitive())
-                       .map(Fields::open)
-                       .toArray(Field[] ::new));
+    private final Copies copies;
+    /** The loops that may have given the entries that the frames hold. Null if there are none. */
+    private List<Loop> loops;
+    /** Null until there is something. */
+    private Unfinished unfinished;
 
-    private final Object original;
-    private final Object copy;
-    /** The other things that have a copy. Null until there is one. */
-    private Map<Object, Object> copies;
-    /** The last of each, since neighbouring frames are often alike. */
-    private Class<?> stateClass;
-    private Field[] references;
-    private Class<?> sharedClass;
-
-    /** Prepares to copy the original's stack. */
-    protected StackCopier(Object original, Object copy) {
-        this.original = original;
-        this.copy = copy;
+    /** Prepares to copy a stack. The copies have the continuation's own. */
+    protected StackCopier(Copies copies) {
+        this.copies = copies;
     }
 
     /** Clones a generator that is part of the stack. */
     protected abstract Object duplicate(Continuation inner) throws CloneNotSupportedException;
 
-    /** Clones a generator that is part of the stack, once. It is to belong to the copy, if it is an inner class's. */
-    private Object adopt(Continuation inner) throws CloneNotSupportedException {
-        Object known = copies == null ? null : copies.get(inner);
-        if (known != null) {
-            return known;
-        }
-        Object adopted = duplicate(inner);
-        note(inner, adopted);
-        for (Field field : Closure.of(inner).captured) {
-            if (!field.getType().isPrimitive()) {
-                Fields.set(field, adopted, turn(Fields.get(field, adopted)));
-            }
-        }
-        return adopted;
-    }
-
     /** Makes a new fiber paused as the original's stack is, and returns it. */
     public final Fiber copy(PausedStack pieces, Fiber fiber) throws CloneNotSupportedException {
         Object[] bodies = new Object[pieces.count() - 1];
         int[] starts = new int[bodies.length];
-        for (int piece = 1; piece < pieces.count(); piece++) {
-            if (pieces.body(piece) instanceof Continuation) {
-                adopt((Continuation) pieces.body(piece));
+        State[] states = new State[pieces.start(pieces.count())];
+        try {
+            prepare(pieces);
+            for (int i = 0; i < states.length; i++) {
+                states[i] = copyOf(pieces.states()[i]);
             }
+        } catch (Fields.Closed unreadable) {
+            throw(CloneNotSupportedException) new CloneNotSupportedException(unreadable.getMessage()).initCause(unreadable);
         }
-        State[] states = copyStates(pieces);
         for (int i = 0; i < bodies.length; i++) {
-            bodies[i] = turn(pieces.body(i + 1));
+            bodies[i] = turn(pieces.body(i + 1), "the body of a segment");
             starts[i] = pieces.start(i + 1);
         }
         return Fibers.load(fiber, states, bodies, starts);
     }
 
-    private State[] copyStates(PausedStack pieces) throws CloneNotSupportedException {
-        State[] states = pieces.states();
-        int count = pieces.start(pieces.count());
-        if (holdsIterator(states, count)) {
-            splitLoops(pieces);
+    /** What the copy has in place of a value that no frame holds. */
+    public final Object turn(Object value, String holder) throws CloneNotSupportedException {
+        try {
+            return turnValue(value);
+        } catch (Refusal refusal) {
+            throw refusal.into(new CloneNotSupportedException(holder + " " + refusal.getMessage()));
         }
-        State[] all = new State[count];
-        for (int i = 0; i < count; i++) {
-            all[i] = State.copyOf(states[i]);
-            for (Field field : referencesOf(states[i])) {
-                Object value = Fields.get(field, states[i]);
-                Object turned = turn(value);
-                if (turned != value) {
-                    Fields.set(field, all[i], turned);
-                }
-            }
-        }
-        return all;
     }
 
-    /** What the copy has in place of a value of the original's. */
-    private Object turn(Object value) throws CloneNotSupportedException {
-        if (value == null || value == original) {
-            return value == null ? null : copy;
-        }
-        Object known = copies == null ? null : copies.get(value);
-        if (known != null || value.getClass() == sharedClass) {
-            return known != null ? known : value;
-        }
-        if (value instanceof Remainder) {
-            return ((Remainder) value).copy();
-        }
-        Closure closure = Closure.of(value);
-        if (closure.isPure) {
-            return turnClosure(closure, value);
-        }
-        sharedClass = value.getClass();
-        return value;
-    }
-
-    private Object turnClosure(Closure closure, Object value) throws CloneNotSupportedException {
-        Object[] captured = null;
-        for (int i = 0; i < closure.captured.length; i++) {
-            Field field = closure.captured[i];
-            Object old = field.getType().isPrimitive() ? null : Fields.get(field, value);
-            Object turned = turn(old);
-            if (turned != old) {
-                captured = captured != null
-                                   ? captured
-                                   : Arrays.stream(closure.captured).map(each -> Fields.get(each, value)).toArray();
-                captured[i] = turned;
-            }
+    /** Opens the copy's loops. Returns what must wait, since a mapper's copies may not be whole yet; or null. */
+    public final Unfinished finish() throws CloneNotSupportedException {
+        if (unfinished == null || copies.isMapped()) {
+            return unfinished == null ? null : unfinished.attempt();
         }
         try {
-            return captured == null ? value : note(value, closure.create(captured, copy));
-        } catch (ReflectiveOperationException failure) {
-            throw(CloneNotSupportedException) new CloneNotSupportedException(
-                    "cannot turn " + value.getClass().getName() + " to the copy")
-                    .initCause(failure);
+            unfinished.open();
+            return null;
+        } catch (InvalidObjectException changed) {
+            throw(CloneNotSupportedException) new CloneNotSupportedException(changed.getMessage()).initCause(changed);
         }
     }
 
-    private Object note(Object value, Object itsCopy) {
-        copies = copies == null ? new IdentityHashMap<>() : copies;
-        copies.put(value, itsCopy);
-        return itsCopy;
-    }
-
-    private Field[] referencesOf(State state) {
-        if (state.getClass() != stateClass) {
-            stateClass = state.getClass();
-            references = REFERENCES.get(stateClass);
-        }
-        return references;
-    }
-
-    private boolean holdsIterator(State[] states, int count) {
-        Class<?> plain = null;
-        for (int i = 0; i < count; i++) {
-            for (Field field : referencesOf(states[i])) {
-                Object value = Fields.get(field, states[i]);
-                if (value != null && value.getClass() != plain) {
-                    if (isUnsplit(value)) {
-                        return true;
-                    }
-                    plain = value instanceof Continuation ? plain : value.getClass();
-                }
-            }
-        }
-        return false;
-    }
-
-    private boolean isUnsplit(Object value) {
-        return value != original && !(value instanceof Remainder) && value instanceof Iterator
-                && (copies == null || !copies.containsKey(value));
-    }
-
-    private void splitLoops(PausedStack pieces) throws CloneNotSupportedException {
+    /** Settles what any frame may refer to: the objects of static fields, and the iterators that are part of the stack. */
+    private void prepare(PausedStack pieces) throws CloneNotSupportedException {
         for (int piece = 0; piece < pieces.count(); piece++) {
-            int states = 0;
-            Frame unknown = null;
-            for (Frame frame : FrameWalk.of(pieces, piece)) {
-                unknown = unknown == null && frame.site == null ? frame : unknown;
-                if (frame.site != null && frame.state != null) {
-                    splitLoopsOf(frame, pieces);
-                    states++;
+            FrameWalk.requireSites(pieces, piece);
+        }
+        int count = pieces.start(pieces.count());
+        for (int i = 0; copies.isMapped() && i < count; i++) {
+            copies.shareStatics(ClassTable.siteOf(pieces.states()[i]));
+        }
+        for (int piece = 1; piece < pieces.count(); piece++) {
+            if (pieces.body(piece) instanceof Continuation) {
+                adopt((Continuation) pieces.body(piece));
+            }
+        }
+        for (int i = 0; i < count; i++) {
+            Site site = ClassTable.siteOf(pieces.states()[i]);
+            for (int j = 0; site.hasIterators && j < site.objects.length; j++) {
+                if (site.objects[j].isIterator()) {
+                    split(site.state.getObject(pieces.states()[i], site.objects[j].field), site, site.objects[j]);
                 }
             }
-            if (states != pieces.start(piece + 1) - pieces.start(piece)) {
-                throw new CloneNotSupportedException(
-                        "the stack holds an iterator, and there is no table to tell whether it is a loop's at "
-                        + (unknown == null ? pieces.body(piece).getClass().getName() : unknown.location(pieces)));
+        }
+    }
+
+    private State copyOf(State state) throws CloneNotSupportedException {
+        Site site = ClassTable.siteOf(state);
+        State copy = State.copyOf(state);
+        for (Variable variable : site.objects) {
+            Object value = site.state.getObject(state, variable.field);
+            try {
+                Object turned = variable.value.origin == Variable.Origin.TEMPORARY
+                        ? copyTemporary(value, (int) variable.value.number)
+                        : turnValue(value);
+                if (turned != value) {
+                    requireFit(site, variable, value, turned);
+                    store(site, copy, variable, turned);
+                }
+            } catch (Refusal refusal) {
+                throw refusal.into(new CloneNotSupportedException(site.describe(variable) + " " + refusal.getMessage()));
+            }
+        }
+        return copy;
+    }
+
+    private void store(Site site, State state, Variable variable, Object value) {
+        if (unfinished == null) {
+            site.state.setObject(state, variable.field, value);
+        } else {
+            unfinished.store(site.state, state, variable.field, value);
+        }
+    }
+
+    /** A paused call must go to the same method in the copy. */
+    private void requireFit(Site site, Variable variable, Object value, Object turned) throws Refusal {
+        if (!copies.isMapped() || turned.getClass() == value.getClass() || ClassFacts.of(value).isSpecial) {
+            return;
+        }
+        Variable last = site.variables[site.variables.length - 1];
+        if (site.isReceiver(last) && last.field == variable.field
+                || ClassFacts.of(value).fits(variable) && !ClassFacts.of(turned).fits(variable)) {
+            throw new Refusal("cannot hold the " + turned.getClass().getName() + " that the mapper gave for its "
+                              + value.getClass().getName());
+        }
+    }
+
+    private Object turnValue(Object value) throws Refusal {
+        boolean mayBeEntry = value != null && (loops != null || copies.isMapped()) && ClassFacts.of(value).isSpecial;
+        return mayBeEntry && value instanceof Map.Entry && !copies.has(value) ? turnEntry((Map.Entry<?, ?>) value) : copies.turn(value);
+    }
+
+    /** An entry stays as it is if its map does, unless the original's next step may change it. */
+    private Object turnEntry(Map.Entry<?, ?> entry) throws Refusal {
+        List<Loop> known = loops == null ? new ArrayList<>() : loops;
+        Loop giver = known.stream().filter(loop -> loop.last() == entry).findAny().orElse(null);
+        boolean isShared = giver != null ? copies.turn(giver.map()) == giver.map() && !giver.mayReuseEntries() : !copies.isMapped();
+        if (isShared) {
+            return entry;
+        }
+        Map.Entry<?, ?> described = Entries.describe(entry, known, false);
+        if (described == null) {
+            return copies.turn(entry);
+        }
+        Object key = copies.turn(described.getKey());
+        if (described instanceof RestoredEntry) {
+            Map<?, ?> map = (Map<?, ?>) copies.turn(((RestoredEntry) described).map());
+            return copies.note(entry, new RestoredEntry(key, ((RestoredEntry) described).savedValue(), map == null ? null : new RestoredEntry.Owner(map)));
+        }
+        Object value = copies.turn(described.getValue());
+        return copies.note(entry, described instanceof DetachedEntry
+                ? new DetachedEntry(key, value, (Map<?, ?>) copies.turn(((DetachedEntry) described).map))
+                : new AbstractMap.SimpleImmutableEntry<>(key, value));
+    }
+
+    /** Its elements are temporaries too, for so many levels. */
+    private Object copyTemporary(Object value, int levels) throws Refusal {
+        if (value == null || value instanceof CharSequence) {
+            return value instanceof StringBuffer ? new StringBuffer((StringBuffer) value)
+                    : value == null              ? null
+                                                 : new StringBuilder((StringBuilder) value);
+        }
+        int length = Array.getLength(value);
+        Object copy = Array.newInstance(value.getClass().getComponentType(), length);
+        System.arraycopy(value, 0, copy, 0, length);
+        for (int i = 0; copy instanceof Object[] && i < length; i++) {
+            Object[] elements = (Object[]) copy;
+            elements[i] = levels > 0 ? copyTemporary(elements[i], levels - 1) : turnValue(elements[i]);
+        }
+        return copy;
+    }
+
+    /** Gives the copy an iterator of its own. */
+    private void split(Object value, Site site, Variable variable) throws CloneNotSupportedException {
+        if (!(value instanceof Iterator) || copies.has(value)) {
+            return;
+        }
+        try {
+            if (value instanceof Loop || value instanceof Rest) {
+                copies.note(value, copyLoop(value, site));
+            } else if (value instanceof Continuation && value instanceof Cloneable) {
+                adopt((Continuation) value);
+            } else if (!clonesItself(value)) {
+                throw new CloneNotSupportedException(site.describe(variable) + " holds a " + value.getClass().getName()
+                                                     + ", whose position cannot be copied");
+            }
+        } catch (Refusal refusal) {
+            throw refusal.into(new CloneNotSupportedException("the collection of " + site.describe(variable) + " " + refusal.getMessage()));
+        }
+    }
+
+    private Object copyLoop(Object iterator, Site site) throws Refusal {
+        if (iterator instanceof Loop && ((Loop) iterator).map() != null) {
+            loops = loops == null ? new ArrayList<>() : loops;
+            loops.add((Loop) iterator);
+        }
+        Object place = iterator instanceof Loop ? ((Loop) iterator).place() : iterator;
+        if (place instanceof Rest) {
+            return new Rest(turnAll(((Rest) place).remaining()), ((Rest) place).failure);
+        }
+        Bookmark bookmark = (Bookmark) place;
+        Object source = copies.turn(bookmark.view.source);
+        if (!View.fits(source, bookmark.view.kind)) {
+            throw new Refusal("cannot be the " + source.getClass().getName() + " that the mapper gave");
+        }
+        if (source != bookmark.view.source) {
+            boolean needsKeys = !bookmark.view.keepsOrder() || !bookmark.view.of(source).keepsOrder();
+            Object[] keys = (needsKeys ? bookmark.withKeys() : bookmark).keys;
+            bookmark = bookmark.in(source, keys == null ? null : turnAll(keys));
+        }
+        unfinished = unfinished == null ? new Unfinished() : unfinished;
+        return unfinished.add(bookmark, site.location());
+    }
+
+    private Object[] turnAll(Object[] values) throws Refusal {
+        Object[] turned = new Object[values.length];
+        for (int i = 0; i < values.length; i++) {
+            turned[i] = turnValue(values[i]);
+        }
+        return turned;
+    }
+
+    /** Clones a generator that is part of the stack, once. It is to belong to the copy, if it is an inner class's. */
+    private void adopt(Continuation inner) throws CloneNotSupportedException {
+        if (!copies.has(inner)) {
+            try {
+                copies.turnCaptured(copies.note(inner, duplicate(inner)));
+            } catch (Refusal refusal) {
+                throw refusal.into(new CloneNotSupportedException("what a " + inner.getClass().getName() + " has captured " + refusal.getMessage()));
             }
         }
     }
@@ -194,31 +246,12 @@ public abstract class StackCopier {
     private boolean clonesItself(Object iterator) {
         try {
             if (iterator instanceof Cloneable && !Fields.isOfJdk(iterator.getClass())) {
-                note(iterator, Fields.open(iterator.getClass().getMethod("clone")).invoke(iterator));
+                copies.note(iterator, Fields.open(iterator.getClass().getMethod("clone")).invoke(iterator));
                 return true;
             }
         } catch (ReflectiveOperationException ignored) {
             // The caller refuses it by name.
         }
         return false;
-    }
-
-    private void splitLoopsOf(Frame frame, PausedStack pieces) throws CloneNotSupportedException {
-        for (Variable variable : frame.site.variables) {
-            boolean isOwn = variable.isLoop() || variable.value.origin == Variable.Origin.ITERATOR;
-            Object value = isOwn ? frame.object(variable) : null;
-            if (!isUnsplit(value)) {
-                continue;
-            }
-            if (Remainder.canReplace(variable, value)) {
-                Remainder.replace(frame, variable);
-            } else if (value instanceof Continuation && value instanceof Cloneable) {
-                adopt((Continuation) value);
-            } else if (!clonesItself(value)) {
-                throw new CloneNotSupportedException(variable + " at " + frame.location(pieces) + " holds a "
-                                                     + value.getClass().getName()
-                                                     + ", whose position cannot be copied");
-            }
-        }
     }
 }

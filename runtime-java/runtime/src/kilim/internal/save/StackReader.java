@@ -13,32 +13,32 @@ import kilim.ChangedFrame;
 import kilim.Generator;
 import kilim.Pausable;
 import kilim.State;
-import kilim.internal.reflect.ClassCache;
-import kilim.internal.reflect.Receivers;
 
 /**
  * Turns the stored form into states. It trusts nothing that it reads: each frame must be of the method that the frame
  * before it calls, with the same code, at a call that pauses, and with values of the types that the code has there.
  */
 public final class StackReader {
-    /** For each class, the digests of its supertypes' names. */
-    private static final ClassCache<int[]> SUPERTYPES = new ClassCache<>(StackReader::digestsOfSupertypes);
-
     private final Object root;
     private final Consumer<ChangedFrame> carryOver;
     private final ByteReader in;
+    private final int version;
     private final ValueReader values;
     private final List<Place> places = new ArrayList<>();
     private final List<State> states = new ArrayList<>();
     /** The call that the next frame must answer. */
     private Link link;
     private Object receiver;
+    /** Neighbouring values are often alike. */
+    private Class<?> lastClass;
+    private ClassFacts lastFacts;
 
     private StackReader(Object root, byte[] bytes, Object[] objects, Consumer<ChangedFrame> carryOver) {
         this.root = root;
         this.carryOver = carryOver;
         in = Format.contentsOf(bytes);
-        values = new ValueReader(in, root, objects);
+        version = Format.versionOf(bytes);
+        values = new ValueReader(in, version, root, objects, places);
     }
 
     /** Changes nothing of the continuation. */
@@ -47,24 +47,32 @@ public final class StackReader {
         if (objects == null || Format.objectCount(bytes) != objects.length) {
             throw ByteReader.damaged("it has the wrong number of objects");
         }
-        return new StackReader(root, bytes, objects, carryOver).readAll();
+        try {
+            return new StackReader(root, bytes, objects, carryOver).readAll();
+        } catch (Fields.Closed closed) {
+            throw new InvalidClassException(root.getClass().getName(), closed.getMessage());
+        }
     }
 
     private Snapshot readAll() throws ObjectStreamException {
         Snapshot snapshot = new Snapshot();
         int flags = in.u1();
-        boolean isMisfit = (flags & ~(Format.HAS_STACK | Format.HAS_FAILURE)) != 0 && !(root instanceof Generator);
-        if (isMisfit || (flags & Format.HAS_STACK) != 0 && (flags & Format.HAS_OUTERMOST) != 0) {
+        boolean isMisfit = (flags & ~(Format.HAS_STACK | Format.HAS_FAILURE | Format.IS_FINISHED)) != 0 && !(root instanceof Generator);
+        if (isMisfit || (flags & Format.HAS_STACK) != 0 && (flags & (Format.HAS_OUTERMOST | Format.IS_FINISHED)) != 0) {
             throw ByteReader.damaged("it does not fit " + root.getClass().getName());
         }
-        snapshot.isFinished = (flags & Format.IS_FINISHED) != 0;
+        snapshot.isFinished = (flags & (Format.IS_FINISHED | Format.HAS_FAILURE)) != 0;
         snapshot.hasElement = (flags & Format.HAS_ELEMENT) != 0;
         snapshot.failure = (flags & Format.HAS_FAILURE) != 0 ? values.require(Exception.class) : null;
-        snapshot.element = snapshot.hasElement ? values.read(Object.class, 0) : null;
+        snapshot.element = snapshot.hasElement && version == 1 ? values.read(Object.class, 0) : null;
         snapshot.outermost = (flags & Format.HAS_OUTERMOST) != 0 ? values.require(Generator.class) : null;
         if ((flags & Format.HAS_STACK) != 0) {
             readPieces(snapshot);
         }
+        if (snapshot.hasElement && version > 1) {
+            snapshot.element = values.read(Object.class, 0);
+        }
+        snapshot.unfinished = values.unfinished;
         if (!values.isAtEnd()) {
             throw ByteReader.damaged("it goes on after its end");
         }
@@ -96,17 +104,17 @@ public final class StackReader {
         int code = in.number();
         for (; code >= Format.NEW_PLACE; code = in.number()) {
             Place place = readPlace(code - Format.NEW_PLACE);
-            values.readInto(place);
-            if (place.twin == null || place.twin != link.knownTarget(receiver)) {
-                place.twin = follow(place.className, place.method, place.digest);
+            if (place.twin == null || !link.goesTo(place.twin, receiver)) {
+                place.twin = follow(place);
             }
-            restoreFrame(place, place.twin);
+            values.readInto(place);
+            restoreFrame(place);
         }
         Leaf leaf = Leaf.numbered(code);
         if (leaf == null) {
             throw ByteReader.damaged("it ends in no known pause");
         }
-        follow(leaf.owner.getName(), leaf.method, leaf.digest);
+        requireCallOf(leaf.twin);
         return leaf;
     }
 
@@ -124,65 +132,50 @@ public final class StackReader {
         return place;
     }
 
-    /** The method of that name, if the current call goes there. */
-    private Twin follow(String className, String method, int digest) throws InvalidClassException {
-        Twin twin = link.knownTarget(receiver);
-        if (twin != null && twin.digest == digest && twin.name.equals(method)
-                && twin.owner.getName().equals(className)) {
-            return twin;
+    /** The place's method, if the current call goes there. */
+    private Twin follow(Place place) throws InvalidClassException {
+        Class<?> owner = link.findClass(place.className, receiver);
+        ClassTable table = owner == null ? null : ClassTable.of(owner);
+        if (table != null && table.absence != null) {
+            throw new InvalidClassException(place.className, "cannot resume " + place + ": " + table.absence);
         }
-        Class<?> owner = link.findClass(className, receiver);
-        twin = owner == null ? null : ClassTable.of(owner).find(method, digest);
-        if (twin == null || !link.reaches(twin, receiver)) {
-            throw new InvalidClassException(className,
-                    "the save is paused in " + className + "." + method
-                            + (twin == null ? ", and no woven method has that name and those types now"
-                                            : ", but the call from " + link.caller.getName() + " goes elsewhere now"));
+        Twin twin = table == null ? null : table.find(place.method, place.digest);
+        if (twin == null) {
+            throw new InvalidClassException(place.className,
+                    "the save is paused in " + place + ", and no method that pauses has that name and those types now");
         }
-        link.learn(receiver, twin);
+        requireCallOf(twin);
         return twin;
     }
 
-    private void restoreFrame(Place saved, Twin twin) throws ObjectStreamException {
-        Twin.Code code = codeOf(twin);
+    private void requireCallOf(Twin twin) throws InvalidClassException {
+        if (!link.goesTo(twin, receiver) && !(receiver == null && values.lacksStatic)) {
+            throw new InvalidClassException(twin.owner.getName(),
+                    "the save is paused in " + twin + ", but the call from " + link.caller.getName() + " goes elsewhere now");
+        }
+    }
+
+    private void restoreFrame(Place saved) throws ObjectStreamException {
+        Twin twin = saved.twin;
         Place.Values given = saved.values;
-        if (code.hash != saved.hash) {
-            given = Migration.carry(saved, code, carryOver);
-        } else {
-            Site site = code.siteAt(saved.call);
+        if (twin.hash != saved.hash) {
+            given = Migration.carry(saved, twin, carryOver);
+        } else if (given.site == null || given.site.twin != twin) {
+            Site site = twin.siteAt(saved.call);
             if (site == null) {
                 throw new InvalidClassException(saved.className, saved + " no longer pauses where it was saved");
             }
-            if (site != given.site) {
-                saved.bind(site);
-            }
+            saved.bind(site);
         }
-        Frame frame = new Frame(0, 0);
-        frame.twin = twin;
-        frame.site = given.site;
-        frame.self = link.selfIn(twin, receiver);
-        if (code.savesState) {
-            frame.state = frame.site.state.create(frame.site.number);
-            fill(frame, given);
-            states.add(frame.state);
-        }
-        link = frame.site.link;
+        Site site = given.site;
+        Frame frame = new Frame(site, site.state.create(site.number), link.selfIn(twin, receiver));
+        fill(frame, given);
+        states.add(frame.state);
+        link = site.link;
         receiver = frame.receiver();
     }
 
-    private static Twin.Code codeOf(Twin twin) throws InvalidClassException {
-        String reason = "it no longer pauses, was woven by an older release, or has been through a shrinker";
-        try {
-            if (twin.code() != null) {
-                return twin.code();
-            }
-        } catch (IllegalStateException closed) {
-            reason = closed.getMessage();
-        }
-        throw new InvalidClassException(twin.owner.getName(), "cannot resume " + twin + ": " + reason);
-    }
-
-    private static void fill(Frame frame, Place.Values given) throws InvalidObjectException {
+    private void fill(Frame frame, Place.Values given) throws InvalidObjectException {
         Site site = frame.site;
         for (int i = 0; i < site.variables.length; i++) {
             Variable variable = site.variables[i];
@@ -195,36 +188,36 @@ public final class StackReader {
                 site.state.setNumber(frame.state, variable.field, variable.value.kind, number);
                 continue;
             }
-            Object value = source < 0 ? variable.knownObject(frame.twin.owner, frame.self) : given.objects[source];
-            if (!fits(variable, value) || !store(frame, variable, value)) {
+            Object value = source < 0 ? variable.knownObject(site.twin.table, frame.self) : given.objects[source];
+            boolean isTrusted = value == null || source < 0 || given.isRenamed[source];
+            if (!(isTrusted || fits(variable, value)) || !store(frame, variable, value)) {
                 throw new InvalidObjectException(
-                        variable + " of " + frame.twin + " cannot hold a " + value.getClass().getName());
+                        variable + " of " + site.twin + " cannot hold a " + value.getClass().getName());
             }
         }
     }
 
-    private static boolean store(Frame frame, Variable variable, Object value) {
+    private boolean fits(Variable variable, Object value) {
+        if (variable.value.classDigest == Variable.ANY_CLASS) {
+            return variable.value.origin != Variable.Origin.LOOP || value instanceof Iterator;
+        }
+        if (value.getClass() != lastClass) {
+            lastFacts = ClassFacts.of(value);
+            lastClass = value.getClass();
+        }
+        return lastFacts.fits(variable) || value instanceof RestoredEntry && version > 1;
+    }
+
+    private boolean store(Frame frame, Variable variable, Object value) {
         try {
-            frame.site.state.setObject(frame.state, variable.field, value);
+            if (value instanceof RestoredEntry) {
+                values.unfinished().store(frame.site.state, frame.state, variable.field, value);
+            } else {
+                frame.site.state.setObject(frame.state, variable.field, value);
+            }
             return true;
         } catch (IllegalArgumentException misfit) {
             return false;
         }
-    }
-
-    /** The table has only a digest of the class. What passes by chance fails the cast when the frame resumes. */
-    private static boolean fits(Variable variable, Object value) {
-        if (value == null || variable.value.classDigest == Variable.ANY_CLASS) {
-            return value == null || !variable.isLoop() || value instanceof Iterator;
-        }
-        return Arrays.binarySearch(SUPERTYPES.get(value.getClass()), variable.value.classDigest) >= 0;
-    }
-
-    private static int[] digestsOfSupertypes(Class<?> type) {
-        return Receivers.supertypes(type)
-                .stream()
-                .mapToInt(each -> TableBits.digest(each.getName(), SiteReader.CLASS_DIGEST_BITS))
-                .sorted()
-                .toArray();
     }
 }

@@ -1,26 +1,26 @@
 package kilim.internal.save;
 
-import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import kilim.State;
 
 /** Reads and writes the fields of a generated subclass of {@link State}. A float or a double is given by its bits. */
 final class StateClass {
+    /** In place of a reference: the runtime has the class. */
+    static final int SHIPPED = -1;
+
     private static final String LETTERS = "OILDF";
 
     private final int[] counts;
-    private final Class<?> user;
-    private final String localSuffix;
-    /** Written last, so that it publishes the other two. */
+    private final ClassTable user;
+    private final int reference;
+    /** Written last, so that it publishes the empty state. */
     private volatile Field[] fields;
-    private Class<?> type;
-    private Constructor<?> constructor;
+    private State empty;
 
-    /** The suffix is null for a class of the runtime's package. */
-    StateClass(int[] counts, Class<?> user, String localSuffix) {
+    StateClass(int[] counts, ClassTable user, int reference) {
         this.counts = counts;
         this.user = user;
-        this.localSuffix = localSuffix;
+        this.reference = reference;
     }
 
     /** The number of the first field of this kind. */
@@ -32,20 +32,11 @@ final class StateClass {
         return first;
     }
 
-    /** A method with nothing to save takes any state. */
-    boolean fits(State state) {
-        return fields().length == 0 || state.getClass() == type;
-    }
-
     State create(int number) {
         fields();
-        try {
-            State state = (State) constructor.newInstance();
-            state.pc = number;
-            return state;
-        } catch (ReflectiveOperationException failure) {
-            throw new IllegalStateException(failure);
-        }
+        State state = State.copyOf(empty);
+        state.pc = number;
+        return state;
     }
 
     Object getObject(State state, int field) {
@@ -94,24 +85,28 @@ final class StateClass {
     private Field[] load() {
         Field[] all = new Field[firstField(Variable.KINDS)];
         try {
-            type = all.length == 0 ? State.class : Class.forName(name(), false, user.getClassLoader());
-            constructor = Fields.open(type.getConstructor());
+            State made = all.length == 0    ? new State()
+                    : reference == SHIPPED ? (State) Class.forName(shippedName()).getConstructor().newInstance()
+                                           : (State) user.resolve(reference);
             for (int i = 0; i < all.length; i++) {
-                all[i] = Fields.open(type.getField("f" + i));
+                all[i] = Fields.open(made.getClass().getField("f" + i));
             }
+            made.owner = user.type;
+            made.table = user;
+            empty = made;
         } catch (ReflectiveOperationException renamed) {
-            throw new IllegalStateException("a shrinker has changed " + name(), renamed);
+            throw new Fields.Closed(
+                    "a shrinker has changed the states of " + user.type.getName() + ". " + ClassTable.WEAVE_AGAIN, renamed);
         }
         fields = all;
         return all;
     }
 
-    private String name() {
-        String userPackage = user.getName().substring(0, user.getName().lastIndexOf('.') + 1);
-        StringBuilder name = new StringBuilder(localSuffix == null ? "kilim.S_" : userPackage + "$S_");
+    private String shippedName() {
+        StringBuilder name = new StringBuilder(State.class.getName().replace("State", "S_"));
         for (int kind = 0; kind < Variable.KINDS; kind++) {
             name.append(counts[kind] == 0 ? "" : LETTERS.charAt(kind)).append(counts[kind] <= 1 ? "" : counts[kind]);
         }
-        return name.append(localSuffix == null ? "" : localSuffix).toString();
+        return name.toString();
     }
 }

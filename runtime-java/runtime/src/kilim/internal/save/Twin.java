@@ -1,72 +1,34 @@
 package kilim.internal.save;
 
-import java.lang.reflect.Array;
+import java.lang.invoke.MethodType;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.Arrays;
-import kilim.State;
 import kilim.internal.reflect.Receivers;
 
-/** The woven form of a pausable method. */
+/** The woven form of a pausable method. Its digests are of the names that it had when it was woven. */
 final class Twin {
     static final int DIGEST_BITS = 24;
 
     final Class<?> owner;
-    final String name;
+    final int ownerDigest;
     /** Of the name and the plain form's descriptor. */
     final int digest;
     final int modifiers;
-    /** Null unless the runtime pauses in it. */
-    final Leaf leaf;
-    private final ClassTable table;
-    private volatile Code code;
 
-    /** What the table says of its original code. */
-    static final class Code {
-        final int hash;
-        final boolean savesState;
-        /** In the code's order. */
-        final Site[] sites;
-        private final Site[] byNumber;
-        private final int[] calls;
+    // The rest is set only if it can pause.
+    ClassTable table;
+    String name;
+    /** Of its original code. */
+    int hash;
+    /** In the code's order. */
+    Site[] sites;
 
-        Code(int hash, boolean savesState, Site[] sites) {
-            this.hash = hash;
-            this.savesState = savesState;
-            this.sites = sites;
-            byNumber = new Site[sites.length];
-            calls = new int[sites.length];
-            for (int i = 0; i < sites.length; i++) {
-                byNumber[sites[i].number] = sites[i];
-                calls[i] = sites[i].call;
-            }
-        }
-
-        /** Null if this method cannot have saved the state. */
-        Site siteOf(State state) {
-            Site site = state.pc >= 0 && state.pc < byNumber.length ? byNumber[state.pc] : null;
-            return site != null && site.state.fits(state) ? site : null;
-        }
-
-        /** Null if that call does not pause. */
-        Site siteAt(int call) {
-            int index = Arrays.binarySearch(calls, call);
-            return index < 0 ? null : sites[index];
-        }
-    }
-
-    Twin(ClassTable table, Method method) {
-        this.table = table;
-        owner = table.type;
-        name = method.getName();
-        modifiers = method.getModifiers();
-        Class<?>[] parameters = method.getParameterTypes();
-        StringBuilder signature = new StringBuilder(name).append('(');
-        for (int i = 0; i < parameters.length - 1; i++) {
-            signature.append(descriptorOf(parameters[i]));
-        }
-        digest = digestOf(signature.append(')').append(descriptorOf(method.getReturnType())).toString());
-        leaf = Leaf.of(owner, digest);
+    Twin(Class<?> owner, int ownerDigest, int digest, int modifiers) {
+        this.owner = owner;
+        this.ownerDigest = ownerDigest;
+        this.digest = digest;
+        this.modifiers = modifiers;
     }
 
     /** Takes a name and a descriptor, with dots or with slashes. */
@@ -74,17 +36,24 @@ final class Twin {
         return TableBits.digest(signature.replace('/', '.'), DIGEST_BITS);
     }
 
+    static int digestOf(Method twin) {
+        Class<?>[] plain = Arrays.copyOf(twin.getParameterTypes(), twin.getParameterCount() - 1);
+        return digestOf(twin.getName() + MethodType.methodType(twin.getReturnType(), plain).toMethodDescriptorString());
+    }
+
     /** What a site that names the method knows of a digest. */
     static int shortened(int digest) {
         return digest >>> DIGEST_BITS - Site.Callee.DIGEST_BITS;
     }
 
-    /** Null if the method never pauses, was written by hand, or has no table. */
-    Code code() {
-        if (code == null) {
-            code = table.codeOf(digest);
+    /** Null if that call does not pause. */
+    Site siteAt(int call) {
+        for (Site site : sites) {
+            if (site.call == call) {
+                return site;
+            }
         }
-        return code;
+        return null;
     }
 
     boolean isStatic() {
@@ -98,12 +67,5 @@ final class Twin {
     @Override
     public String toString() {
         return owner.getName() + "." + name;
-    }
-
-    private static String descriptorOf(Class<?> type) {
-        if (type == void.class || type.isArray()) {
-            return type.isArray() ? type.getName() : "V";
-        }
-        return Array.newInstance(type, 0).getClass().getName().substring(1);
     }
 }

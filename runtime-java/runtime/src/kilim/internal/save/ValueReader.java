@@ -1,93 +1,184 @@
 package kilim.internal.save;
 
+import java.io.InvalidClassException;
+import java.io.InvalidObjectException;
+import java.io.ObjectStreamException;
 import java.io.StreamCorruptedException;
+import java.util.AbstractMap;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 
 /** Reads the values of the stored form. */
 final class ValueReader {
+    /** Null until there is something. */
+    Unfinished unfinished;
+    /** Whether a static field was null, so that the stack must be read again before it is used. */
+    boolean lacksStatic;
+
     private final ByteReader in;
     private final Object root;
     private final Object[] objects;
+    private final List<Place> places;
+    /** The number of the first entry that was completed before. */
+    private final int firstEarlier;
     private int taken;
-    private final List<RestoredEntry> entries = new ArrayList<>();
+    private final List<Map.Entry<?, ?>> entries = new ArrayList<>(0);
     private Map<Map<?, ?>, RestoredEntry.Owner> owners;
+    /** The frame that is being read, and the index of its variable. Null outside the frames. */
+    private Place place;
+    private int index;
 
-    ValueReader(ByteReader in, Object root, Object[] objects) {
+    ValueReader(ByteReader in, int version, Object root, Object[] objects, List<Place> places) {
         this.in = in;
         this.root = root;
         this.objects = objects;
+        this.places = places;
+        firstEarlier = version == 1 ? Format.ENTRY + 1 : Format.EARLIER_ENTRY;
     }
 
     boolean isAtEnd() {
         return in.remaining() == 0 && taken == objects.length;
     }
 
-    /** Reads a frame's values into its place. */
-    void readInto(Place place) throws StreamCorruptedException {
-        for (int i = 0; i < place.types.length; i++) {
-            char type = place.types[i];
-            if (type == 'L') {
-                place.values.objects[i] = read(Object.class, 0);
-            } else {
-                place.values.numbers[i] = type == 'D'   ? in.fixed(Double.BYTES)
-                                          : type == 'F' ? (int) in.fixed(Float.BYTES)
-                                                        : in.signed();
-            }
-        }
+    Unfinished unfinished() {
+        unfinished = unfinished == null ? new Unfinished() : unfinished;
+        return unfinished;
     }
 
-    /** Reads a reference that is not null. */
-    <T> T require(Class<T> type) throws StreamCorruptedException {
+    /** Reads a frame's values into its place, which has its twin. */
+    void readInto(Place frame) throws ObjectStreamException {
+        place = frame;
+        for (index = 0; index < place.types.length; index++) {
+            char type = place.types[index];
+            if (type == 'L') {
+                int tag = in.number();
+                place.values.isRenamed[index] = tag == Format.RENAMED && tag < firstEarlier;
+                place.values.objects[index] = readReference(place.values.isRenamed[index] ? in.number() : tag, 0);
+            } else {
+                place.values.numbers[index] = type == 'D'   ? in.fixed(Double.BYTES)
+                                              : type == 'F' ? (int) in.fixed(Float.BYTES)
+                                                            : in.signed();
+            }
+        }
+        place = null;
+    }
+
+    /** Reads a reference that is not null, unless a static field is. */
+    <T> T require(Class<T> type) throws ObjectStreamException {
         T value = read(type, 0);
+        if (value == null && lacksStatic) {
+            unfinished.requireStatics();
+        }
         if (value == null) {
             throw ByteReader.damaged("it lacks a " + type.getName());
         }
         return value;
     }
 
-    <T> T read(Class<T> type, int nesting) throws StreamCorruptedException {
-        Object value = readReference(nesting);
+    <T> T read(Class<T> type, int nesting) throws ObjectStreamException {
+        Object value = readReference(in.number(), nesting);
         if (value != null && !type.isInstance(value)) {
             throw ByteReader.damaged("it has a " + value.getClass().getName() + " for a " + type.getName());
         }
         return type.cast(value);
     }
 
-    private Object readReference(int nesting) throws StreamCorruptedException {
-        int tag = in.number();
-        if (tag == Format.NULL || tag == Format.ROOT) {
-            return tag == Format.NULL ? null : root;
+    private Object readReference(int tag, int nesting) throws ObjectStreamException {
+        if (tag >= firstEarlier) {
+            return tag - firstEarlier < entries.size() ? entries.get(tag - firstEarlier) : nowhere();
         }
-        if (tag == Format.OBJECT && taken < objects.length) {
-            return objects[taken++];
+        switch (tag) {
+        case Format.NULL:
+            return null;
+        case Format.ROOT:
+            return root;
+        case Format.OBJECT:
+        case Format.REPLACED_OBJECT:
+            return taken < objects.length ? whole(objects[taken++], tag == Format.REPLACED_OBJECT) : nowhere();
+        case Format.STATIC:
+            return readStatic();
+        case Format.REST:
+            return nesting == 0 ? new Rest(readAll(), read(RuntimeException.class, 1)) : nowhere();
+        case Format.LOOP:
+            return nesting == 0 && place != null ? readLoop() : nowhere();
+        case Format.ENTRY:
+        case Format.DETACHED_ENTRY:
+        case Format.FIXED_ENTRY:
+            return nesting < Format.MAX_NESTING ? readEntry(tag, nesting + 1) : nowhere();
+        default:
+            return nowhere();
         }
-        if (tag == Format.LOOP && nesting == 0) {
-            Object[] elements = new Object[in.count()];
-            for (int i = 0; i < elements.length; i++) {
-                elements[i] = readReference(1);
-            }
-            return new Remainder(elements, 0, read(RuntimeException.class, 1));
-        }
-        if (tag == Format.ENTRY && nesting < Format.MAX_NESTING) {
-            return readEntry(nesting + 1);
-        }
-        if (tag > Format.ENTRY && tag - Format.ENTRY <= entries.size()) {
-            return entries.get(tag - Format.ENTRY - 1);
-        }
+    }
+
+    private static Object nowhere() throws StreamCorruptedException {
         throw ByteReader.damaged("a reference leads nowhere");
     }
 
-    private RestoredEntry readEntry(int nesting) throws StreamCorruptedException {
-        Object key = readReference(nesting);
-        Object value = readReference(nesting);
-        Map<?, ?> map = read(Map.class, nesting);
-        owners = owners == null ? new IdentityHashMap<>() : owners;
-        RestoredEntry entry = new RestoredEntry(
-                key, value, map == null ? null : owners.computeIfAbsent(map, RestoredEntry.Owner::new));
-        entries.add(entry);
-        return entry;
+    /** Until a serialiser has read all that a record or an immutable collection holds, it has no such object to give. */
+    private Object whole(Object value, boolean wasReplaced) throws InvalidObjectException {
+        if (value == null || wasReplaced && ClassFacts.of(value).isStandIn) {
+            String holder = place == null                 ? "a part of " + root.getClass().getName()
+                            : place.names[index].isEmpty() ? "a value of " + place
+                                                           : "the variable '" + place.names[index] + "' of " + place;
+            throw new InvalidObjectException(holder + " cannot be restored. It holds an object that holds the continuation in "
+                    + "its turn, and that cannot be made before its contents, as a record or a List.of cannot. Write the "
+                    + "continuation first, or use an ordinary class");
+        }
+        return value;
+    }
+
+    private Object readStatic() throws ObjectStreamException {
+        int number = in.number();
+        String name = in.text();
+        if (number >= places.size() || name.isEmpty()) {
+            return nowhere();
+        }
+        ClassTable table = places.get(number).twin.table;
+        int reference = Arrays.asList(table.references).indexOf(name);
+        if (reference < 0) {
+            throw new InvalidClassException(table.type.getName(),
+                    places.get(number) + " was saved with the static field " + name + " in hand, and now never is");
+        }
+        Object value = unfinished().read(table, reference);
+        lacksStatic |= value == null;
+        return value;
+    }
+
+    private Object[] readAll() throws ObjectStreamException {
+        Object[] elements = new Object[in.count()];
+        for (int i = 0; i < elements.length; i++) {
+            elements[i] = read(Object.class, 1);
+        }
+        return elements;
+    }
+
+    private Loop readLoop() throws ObjectStreamException {
+        int flags = in.u1();
+        int kind = flags & Bookmark.KIND_MASK;
+        Object source = read(Object.class, 1);
+        if (!View.fits(source, kind) && !(source == null && lacksStatic)) {
+            throw ByteReader.damaged("a loop of " + place + " is not over a collection");
+        }
+        View view = kind == View.SUBLIST ? new View(source, kind, in.number(), in.number()) : new View(source, kind, 0, 0);
+        Bookmark bookmark = new Bookmark(view, flags >>> Bookmark.WAY_SHIFT & Bookmark.WAY_MASK, in.number(), in.number(),
+                (flags & Bookmark.REMOVES) != 0, (flags & Bookmark.HAS_KEYS) != 0 ? readAll() : null);
+        return unfinished().add(bookmark, place.location());
+    }
+
+    private Map.Entry<?, ?> readEntry(int tag, int nesting) throws ObjectStreamException {
+        Object key = read(Object.class, nesting);
+        Object value = read(Object.class, nesting);
+        Map<?, ?> map = tag == Format.FIXED_ENTRY ? null : read(Map.class, nesting);
+        if (tag == Format.ENTRY) {
+            owners = owners == null ? new IdentityHashMap<>() : owners;
+            entries.add(new RestoredEntry(key, value, map == null ? null : owners.computeIfAbsent(map, RestoredEntry.Owner::new)));
+        } else {
+            entries.add(tag == Format.DETACHED_ENTRY ? new DetachedEntry(key, value, map)
+                                                     : new AbstractMap.SimpleImmutableEntry<>(key, value));
+        }
+        return entries.get(entries.size() - 1);
     }
 }

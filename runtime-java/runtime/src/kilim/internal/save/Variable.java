@@ -18,9 +18,9 @@ final class Variable {
         UNKNOWN,
         /** A constant. Null is the number 0. */
         NUMBER,
-        /** The iterator of a for-each loop over a {@code Collection}. */
-        COLLECTION_LOOP,
-        /** The same over any other {@code Iterable}. */
+        /** An array or a string builder that an unfinished expression is filling. */
+        TEMPORARY,
+        /** The iterator of a loop, which may be a {@link Loop}. */
         LOOP,
         /** An iterator that the method made, and does more with than step it. */
         ITERATOR,
@@ -38,6 +38,7 @@ final class Variable {
         String name;
         Origin origin;
         int classDigest = ANY_CLASS;
+        /** A constant, or a class's reference, or how many levels of a temporary's elements are temporaries too. */
         long number;
         String text;
     }
@@ -62,20 +63,16 @@ final class Variable {
         return value.origin == Origin.NUMBER || value.origin.compareTo(Origin.STRING) >= 0;
     }
 
-    boolean isLoop() {
-        return value.origin == Origin.LOOP || value.origin == Origin.COLLECTION_LOOP;
+    /** Whether it holds an iterator that the method made, and that no one else steps. */
+    boolean isIterator() {
+        return value.origin == Origin.LOOP || value.origin == Origin.ITERATOR;
     }
 
     /** The reference that the code gives. */
-    Object knownObject(Class<?> owner, Object self) {
-        if (value.origin != Origin.CLASS) {
-            return value.origin == Origin.THIS ? self : value.text;
-        }
-        try {
-            return Class.forName(value.text.replace('/', '.'), false, owner.getClassLoader());
-        } catch (ClassNotFoundException absent) {
-            throw new NoClassDefFoundError(value.text);
-        }
+    Object knownObject(ClassTable table, Object self) {
+        return value.origin == Origin.CLASS ? table.resolve((int) value.number)
+                : value.origin == Origin.THIS ? self
+                                              : value.text;
     }
 
     /** A float or a double is given by its bits. */
@@ -109,7 +106,7 @@ final class Variable {
         if (value.name != null) {
             return "the variable '" + value.name + "'";
         }
-        if (isLoop()) {
+        if (value.origin == Origin.LOOP) {
             return "a for-each loop";
         }
         return isOnStack() ? "a value in an unfinished expression"
