@@ -66,8 +66,7 @@ struct member *class_file_add_member(struct class_file *file, struct members *me
                                      struct slice name, struct slice descriptor)
 {
     struct member *member = LIST_ADD(&file->job->class_arena, *members);
-    member->access = access;
-    member->name = pool_add_utf8(&file->pool, name);
+    *member = (struct member){.access = access, .name = pool_add_utf8(&file->pool, name)};
     member->descriptor = pool_add_utf8(&file->pool, descriptor);
     return member;
 }

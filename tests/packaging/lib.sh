@@ -9,12 +9,11 @@ expect_tour() {
     expect_equal "" "$(cat stderr)"
 }
 
-# expect_obfuscated wants small.jar to be shrunk, and its classes renamed. Saving needs their names, so
-# from then on it must be refused.
+# expect_obfuscated wants small.jar to be shrunk, and its classes renamed.
 expect_obfuscated() {
-    sed -i 's/^saved: .*/saved: refused/' expected
-    [ "$(wc -c <small.jar)" -lt "$(($(wc -c <"$WEFT_RUNTIME") / 2))" ] || fail "small.jar is not small"
     unzip -Z1 small.jar >entries
+    [ "$(wc -c <small.jar)" -lt "$(($(wc -c <"$WEFT_RUNTIME") * 3 / 5))" ] || fail "small.jar is not small"
+    expect_no_text entries kilim/S_O8I8.class
     expect_no_text entries kilim/Fiber.class
     expect_no_text entries tour/Calls.class
 }

@@ -32,14 +32,14 @@ TEST(a_local_that_is_written_before_it_is_read_is_dead)
 {
     struct samples *samples = samples_new();
     expect_saved(samples, "(I)I", BYTES(PAUSE, OP_ICONST_1, OP_ISTORE_0, OP_ILOAD_0, OP_IRETURN), SLICE(""),
-                 "in nothing;");
+                 "in kilim.State;");
 }
 
 TEST(constants_are_made_again)
 {
     struct samples *samples = samples_new();
     expect_saved(samples, "()I", BYTES(OP_BIPUSH, 7, OP_ISTORE_0, OP_ICONST_2, PAUSE, OP_ILOAD_0, OP_IADD, OP_IRETURN),
-                 SLICE(""), "in nothing;");
+                 SLICE(""), "in kilim.State;");
 }
 
 TEST(a_constant_that_a_loop_changes_is_saved)
@@ -91,7 +91,7 @@ TEST(a_pause_after_a_monitor_is_released_is_allowed)
     struct samples *samples = samples_new();
     expect_saved(samples, "(" OBJECT_TYPE ")V",
                  BYTES(OP_ALOAD_0, OP_MONITORENTER, OP_ALOAD_0, OP_MONITOREXIT, PAUSE, OP_RETURN), SLICE(""),
-                 "in nothing;");
+                 "in kilim.State;");
 }
 
 TEST(a_pause_that_may_hold_a_monitor_is_refused)

@@ -117,8 +117,8 @@ struct plan {
     LIST(struct displacement) displacements;
     uint32_t *displacement_at; /* by instruction: a position in those plus one, or 0. Null if there are none */
     size_t route_count;        /* of all displacements */
-    struct loop **loop_at; /* by instruction: those that open or step one. Null if there are none */
-    unsigned loop_stack;   /* the stack that those need */
+    struct loop **loop_at;     /* by instruction: those that open or step one. Null if there are none */
+    unsigned loop_stack;       /* the stack that those need */
     bool overwrites_this;
     enum frame_use frame_use;
 };

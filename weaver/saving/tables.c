@@ -184,10 +184,10 @@ void tables_attach(struct tables *tables, struct type_table *types)
     struct slice rest = bits_finish(&tables->out);
     for (unsigned part = 0; rest.size > 0; part++) {
         size_t size = fitting_size(rest);
-        add_constant_field(file, file->access & ACC_INTERFACE ? ACC_PUBLIC : ACC_PRIVATE,
-                           slice_of(part == 0 ? TABLE_NAME : arena_format(&file->job->class_arena, TABLE_NAME "%u", part)),
-                           SLICE("Ljava/lang/String;"),
-                           pool_add_text(&file->pool, CONSTANT_STRING, slice_cut(rest, 0, size)));
+        add_constant_field(
+            file, file->access & ACC_INTERFACE ? ACC_PUBLIC : ACC_PRIVATE,
+            slice_of(part == 0 ? TABLE_NAME : arena_format(&file->job->class_arena, TABLE_NAME "%u", part)),
+            SLICE("Ljava/lang/String;"), pool_add_text(&file->pool, CONSTANT_STRING, slice_cut(rest, 0, size)));
         rest = slice_cut(rest, size, rest.size);
     }
 }

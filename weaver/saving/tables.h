@@ -1,6 +1,6 @@
 /* The table that tells the runtime what a class's saved frames mean: for each pausing call, its method and line, and
- * which field of the state holds which slot of the original code. SiteReader.java reads it. It speaks of the class as it
- * was woven, so it stays true after a shrinker.
+ * which field of the state holds which slot of the original code. SiteReader.java reads it. It speaks of the class as
+ * it was woven, so it stays true after a shrinker.
  *
  * It is the string constant $frames, which goes on in $frames1 and so on. See table_bits.h for the encodings, and
  * references.h for what a reference is.

@@ -99,7 +99,9 @@ static enum value_origin origin_of(struct variable_writer *writer, struct value 
     }
     if (value.type == TYPE_NULL || type_tag(value.type) == TYPE_UNINITIALISED)
         return ORIGIN_NUMBER;
-    return loop_of(writer->plan, value) ? ORIGIN_LOOP : is_own_iterator(writer->flow, value) ? ORIGIN_ITERATOR : ORIGIN_UNKNOWN;
+    return loop_of(writer->plan, value)           ? ORIGIN_LOOP
+           : is_own_iterator(writer->flow, value) ? ORIGIN_ITERATOR
+                                                  : ORIGIN_UNKNOWN;
 }
 
 /* False if the runtime need not know the slot. */

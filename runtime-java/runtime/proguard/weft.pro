@@ -17,6 +17,12 @@
     private void readObject(java.io.ObjectInputStream);
 }
 
+# Saving and cloning find a class's table, what that refers to, and the classes and fields of states by their names.
+-keepclassmembers class * { static java.lang.String $frames*; static java.lang.Object $frames(int); }
+-keep,allowshrinking class kilim.State, kilim.S_*
+-keepclassmembers class kilim.State { <fields>; }
+-keepclassmembers class * extends kilim.State { <fields>; <init>(); }
+
 # A woven call shares its operands between the twin and the plain form. ProGuard cannot drop an operand from just one.
 -optimizations !method/removal/parameter,!method/marking/static
 

@@ -54,7 +54,7 @@ public class EndingTest {
         });
         assertSame(problem, assertThrows(IOException.class, once::runOrThrow));
         assertSame(problem, once.ex());
-        assertFalse(once.runOrThrow());
+        assertFalse(once.run());
         assertNull(once.ex());
         assertTrue(once.runOrThrow());
     }

@@ -9,6 +9,7 @@ import static continuations.Saves.started;
 import static continuations.Saves.write;
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertThrows;
+import static org.junit.Assert.assertTrue;
 
 import continuations.Saves.Script;
 import java.io.NotSerializableException;
@@ -16,6 +17,7 @@ import java.io.Serializable;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.ConcurrentModificationException;
 import java.util.EnumMap;
@@ -28,8 +30,10 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedList;
 import java.util.List;
+import java.util.ListIterator;
 import java.util.Map;
 import java.util.PriorityQueue;
+import java.util.Queue;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.Vector;
@@ -37,6 +41,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.Test;
 
@@ -134,16 +140,152 @@ public class SavedLoopTest {
     }
 
     @Test
-    public void anEntryWhoseMapIsNotSavedCanOnlyBeRead() throws Exception {
+    public void aStaticMapIsTheOneThatTheFieldHolds() throws Exception {
         Script restored = roundTrip(started(out -> {
             for (Map.Entry<String, Integer> entry : SHARED.entrySet()) {
                 out.yield(0);
-                out.yield(entry + " " + SHARED.entrySet().contains(entry));
                 entry.setValue(2);
             }
         }));
-        assertEquals("a=1 true", restored.next());
-        assertThrows(UnsupportedOperationException.class, restored::next);
+        listOf(restored);
+        assertEquals("{a=2}", SHARED.toString());
+    }
+
+    @Test
+    public void aWorklistGoesOnInBoth() throws Exception {
+        Script original = started(out -> {
+            Queue<Integer> work = new ConcurrentLinkedQueue<>(Arrays.asList(1, 2));
+            for (int job : work) {
+                out.yield(job);
+                if (job < 5) {
+                    work.add(job + 2);
+                }
+            }
+        });
+        assertEquals("[2, 3, 4, 5, 6]", listOf(roundTrip(original)).toString());
+        assertEquals("[2, 3, 4, 5, 6]", listOf(original).toString());
+    }
+
+    @Test
+    public void aSnapshotDoesNotSeeWhatCameLater() throws Exception {
+        check("[1, 2, 3]", out -> {
+            List<Integer> list = new CopyOnWriteArrayList<>(NUMBERS);
+            for (int number : list) {
+                list.add(0, 9);
+                list.add(9);
+                out.yield(number);
+            }
+        });
+    }
+
+    static final class Key implements Serializable {
+        private static final long serialVersionUID = 1L;
+
+        final int number;
+
+        Key(int number) {
+            this.number = number;
+        }
+    }
+
+    @Test
+    public void aLoopKeepsItsOrderWhenHashesChange() throws Exception {
+        for (Map<Key, Integer> map : Arrays.<Map<Key, Integer>>asList(new HashMap<>(), new ConcurrentHashMap<>())) {
+            for (int i = 0; i < 20; i++) {
+                map.put(new Key(i), i);
+            }
+            Script original = started(out -> {
+                for (Map.Entry<Key, Integer> entry : map.entrySet()) {
+                    out.yield(entry.getKey().number);
+                    entry.setValue(-1);
+                }
+                out.yield(new HashSet<>(map.values()));
+            });
+            Script restored = roundTrip(original);
+            restored.next();
+            restored = roundTrip(restored);
+            original.next();
+            assertEquals(listOf(original).toString(), listOf(restored).toString());
+        }
+    }
+
+    @Test
+    public void anIteratorMayRemove() throws Exception {
+        for (Collection<Integer> all : Arrays.<Collection<Integer>>asList(new ArrayList<>(NUMBERS),
+                     new LinkedList<>(NUMBERS), new TreeSet<>(NUMBERS), new HashSet<>(NUMBERS))) {
+            assertEquals("[1, 2, 0, 3, [1, 3]]", savedAtEveryStep(out -> {
+                for (Iterator<Integer> numbers = all.iterator(); numbers.hasNext();) {
+                    int number = numbers.next();
+                    out.yield(number);
+                    if (number == 2) {
+                        numbers.remove();
+                        out.yield(0);
+                    }
+                }
+                out.yield(all);
+            }));
+        }
+    }
+
+    @Test
+    public void aSharedCollectionIsStoredOnce() throws Exception {
+        List<Integer> route = IntStream.range(0, 1000).boxed().collect(Collectors.toCollection(ArrayList::new));
+        Saves.Body walk = out -> {
+            for (int step : route) {
+                out.yield(step);
+            }
+        };
+        int one = write(new Script[] {started(walk)}).length;
+        int hundred = write(Stream.generate(() -> started(walk)).limit(100).toArray()).length;
+        assertTrue(one + " and " + hundred, hundred < 4 * one);
+    }
+
+    @Test
+    public void aLoopOverWhatHoldsTheContinuationOpensOnceThatIsWhole() throws Exception {
+        List<Object> world = new ArrayList<>(Arrays.asList("a", null, "c"));
+        Script agent = new Script(out -> {
+            for (Object each : world) {
+                out.yield(each instanceof Script ? "me" : each);
+            }
+        });
+        world.set(1, agent);
+        agent.next();
+        assertEquals("[me, c]", listOf((Script) roundTrip(world).get(1)).toString());
+    }
+
+    @Test
+    public void whatCannotBeMadeExactIsRefusedByName() {
+        Iterator<Integer> once = new ArrayList<>(NUMBERS).iterator();
+        Script shared = started(out -> {
+            for (int number : (Iterable<Integer>) () -> once) {
+                out.yield(number);
+            }
+        });
+        assertContains(assertThrows(CloneNotSupportedException.class, shared::clone).getMessage(), "one iterator",
+                "SavedLoopTest.java:");
+        assertEquals("[2, 3]", listOf(shared).toString());
+
+        Script view = started(out -> out.yieldAll(new TreeMap<>(Collections.singletonMap(1, 2)).values()));
+        assertContains(assertThrows(NotSerializableException.class, () -> write(view)).getMessage(), "TreeMap$Values",
+                "Loop over a copy");
+
+        Script stale = started(out -> {
+            Queue<Integer> work = new ConcurrentLinkedQueue<>(NUMBERS);
+            for (int job : work) {
+                work.remove(2);
+                out.yield(job);
+            }
+        });
+        assertContains(assertThrows(NotSerializableException.class, () -> write(stale)).getMessage(), "has changed");
+        assertEquals("[2, 3]", listOf(stale).toString());
+
+        Script entry = started(out -> {
+            Map.Entry<String, Integer> first = new HashMap<>(SHARED).entrySet().iterator().next();
+            out.yield(0);
+            first.setValue(1);
+        });
+        assertContains(
+                assertThrows(NotSerializableException.class, () -> write(entry)).getMessage(), "'first'", "which map");
     }
 
     @Test
@@ -160,7 +302,7 @@ public class SavedLoopTest {
     }
 
     @Test
-    public void anIteratorThatMayNotEndOrThatRemovesIsLeftAlone() {
+    public void anIteratorThatMayNotEndOrThatGoesBackIsLeftAlone() {
         Script endless = started(out -> {
             for (int number : (Iterable<Integer>) Stream.iterate(0, n -> n + 1)::iterator) {
                 out.yield(number);
@@ -168,7 +310,7 @@ public class SavedLoopTest {
         });
         Script removing = started(out -> {
             List<Integer> list = new ArrayList<>(NUMBERS);
-            for (Iterator<Integer> numbers = list.iterator(); numbers.hasNext(); numbers.remove()) {
+            for (ListIterator<Integer> numbers = list.listIterator(); numbers.hasNext(); numbers.remove()) {
                 out.yield(numbers.next());
             }
             out.yield(list);

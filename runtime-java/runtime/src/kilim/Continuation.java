@@ -93,7 +93,8 @@ public abstract class Continuation implements Fiber.Worker {
      */
     public final boolean runOrThrow() throws Exception {
         if (hasEnded()) {
-            throw new IllegalStateException(getClass().getName() + " has ended. Ask isDone() first, or call reset() to start it again.");
+            throw new IllegalStateException(
+                    getClass().getName() + " has ended. Ask isDone() first, or call reset() to start it again.");
         }
         boolean ended = run();
         if (ended && failure != null) {
@@ -381,7 +382,8 @@ public abstract class Continuation implements Fiber.Worker {
         try {
             catchUp();
         } catch (ObjectStreamException failed) {
-            throw new IllegalStateException("cannot resume " + getClass().getName() + ": " + failed.getMessage(), failed);
+            throw new IllegalStateException(
+                    "cannot resume " + getClass().getName() + ": " + failed.getMessage(), failed);
         }
         arrival = null;
     }
@@ -458,7 +460,7 @@ public abstract class Continuation implements Fiber.Worker {
         protected Object duplicate(Continuation inner) throws CloneNotSupportedException {
             if (!(inner instanceof Cloneable)) {
                 throw new CloneNotSupportedException(root.getClass().getName() + " is yielding all of a "
-                        + inner.getClass().getName() + ", which is not Cloneable");
+                                                     + inner.getClass().getName() + ", which is not Cloneable");
             }
             return inner.cloneWithin(root, known);
         }

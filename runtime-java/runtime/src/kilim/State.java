@@ -39,7 +39,9 @@ public class State implements Cloneable {
         saveForWeftProtocol3(fiber, pc);
     }
 
-    /** Notes the class whose method has saved it. A state is mostly reused by the same one, which then stores nothing. */
+    /**
+     * Notes the class whose method has saved it. A state is mostly reused by the same one, which then stores nothing.
+     */
     public final void in(Class<?> type, String itsTable) {
         if (owner != type) {
             table = itsTable;

@@ -15,8 +15,8 @@ import kilim.internal.wait.JdkLocks;
 
 /**
  * What woven code calls, beyond what {@link WeftProtocol2} has. Programs do not use it. Some of these methods follow a
- * loop, so that it can be saved. Most take the place of calls on the JDK's locks, so that a task keeps its thread for as
- * long as it holds such a lock.
+ * loop, so that it can be saved. Most take the place of calls on the JDK's locks, so that a task keeps its thread for
+ * as long as it holds such a lock.
  */
 public final class WeftProtocol3 {
     private WeftProtocol3() {}

@@ -32,13 +32,14 @@ final class ClassFacts {
                              .mapToInt(each -> TableBits.digest(each.getName(), SiteReader.CLASS_DIGEST_BITS))
                              .sorted()
                              .toArray();
-        isValue = Enum.class.isAssignableFrom(type) || type.getName().startsWith("java.time.")
+        isValue =
+                Enum.class.isAssignableFrom(type) || type.getName().startsWith("java.time.")
                 || Arrays.asList(String.class, Boolean.class, Character.class, Byte.class, Short.class, Integer.class,
                                  Long.class, Float.class, Double.class, BigInteger.class, BigDecimal.class, Class.class)
                            .contains(type);
         boolean isSerializable = Serializable.class.isAssignableFrom(type);
         isSpecial = type == Loop.class || type == Rest.class || type == DetachedEntry.class
-                || Map.Entry.class.isAssignableFrom(type) && !isSerializable;
+                    || Map.Entry.class.isAssignableFrom(type) && !isSerializable;
         isReplaced = isSerializable && !isValue && has(type, "writeReplace");
         isStandIn = isSerializable && !isReplaced && !isValue && has(type, "readResolve");
     }

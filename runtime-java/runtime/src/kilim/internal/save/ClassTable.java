@@ -39,9 +39,7 @@ final class ClassTable {
 
     private volatile Method resolver;
 
-    private static final class Holder {
-        volatile ClassTable table;
-    }
+    private static final class Holder { volatile ClassTable table; }
 
     private ClassTable(Class<?> type) {
         this.type = type;

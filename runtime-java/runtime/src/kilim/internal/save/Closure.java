@@ -29,15 +29,21 @@ final class Closure {
     private Closure(Class<?> type) {
         this.type = type;
         isLambda = type.isSynthetic() && type.getSuperclass() == Object.class && type.getInterfaces().length > 0;
-        namesItsTarget = isLambda && Arrays.stream(Trace.methodsOf(type)).anyMatch(each -> each.getName().equals("writeReplace"));
+        namesItsTarget =
+                isLambda
+                && Arrays.stream(Trace.methodsOf(type)).anyMatch(each -> each.getName().equals("writeReplace"));
         List<Field> all = new ArrayList<>();
         boolean isWoven = false;
-        for (Class<?> owner = type; !type.isArray() && !Fields.isOfJdk(owner) && owner != Continuation.class; owner = owner.getSuperclass()) {
+        for (Class<?> owner = type; !type.isArray() && !Fields.isOfJdk(owner) && owner != Continuation.class;
+                owner = owner.getSuperclass()) {
             isWoven |= Receivers.isWoven(owner);
-            all.addAll(Arrays.asList(owner.getName().startsWith("kilim.") && !isLambda ? new Field[0] : declaredBy(owner)));
+            all.addAll(Arrays.asList(
+                    owner.getName().startsWith("kilim.") && !isLambda ? new Field[0] : declaredBy(owner)));
         }
         captured = opened(all.stream().filter(field -> isLambda || field.isSynthetic()).toArray(Field[] ::new));
-        references = opened(isWoven ? all.stream().filter(field -> !field.getType().isPrimitive()).toArray(Field[] ::new) : new Field[0]);
+        references =
+                opened(isWoven ? all.stream().filter(field -> !field.getType().isPrimitive()).toArray(Field[] ::new)
+                               : new Field[0]);
         boolean isAnonymous = type.getName().matches(".*\\$[0-9]+") && type.getSuperclass() == Object.class;
         isPure = (isLambda || isAnonymous) && captured.length > 0 && captured.length == all.size();
     }

@@ -20,7 +20,10 @@ public final class Copies {
     private final UnaryOperator<Object> mapper;
     private Object original;
     private Object copy;
-    /** The other objects that have been dealt with, unless their class says that they are shared. Null if there are none. */
+    /**
+     * The other objects that have been dealt with, unless their class says that they are shared. Null if there are
+     * none.
+     */
     private Map<Object, Object> others;
     /** The last such class, since neighbouring frames are often alike. */
     private Class<?> sharedClass;
@@ -77,8 +80,9 @@ public final class Copies {
             throw new Refusal("holds a " + value.getClass().getName() + ", for which the mapper gave null");
         }
         if (mapped == value && closure.references.length > 0 && drivesOriginal(value, closure)) {
-            throw new Refusal("holds a " + value.getClass().getName() + ", which can pause and belongs to the original, so "
-                              + "the copy would drive that. Pass the continuation to its methods, or copy it with a mapper");
+            throw new Refusal(
+                    "holds a " + value.getClass().getName() + ", which can pause and belongs to the original, so "
+                    + "the copy would drive that. Pass the continuation to its methods, or copy it with a mapper");
         }
         if (mapper == null && closure.references.length == 0) {
             sharedClass = value.getClass();
@@ -128,7 +132,8 @@ public final class Copies {
         try {
             return isChanged ? closure.create(captured, copy) : value;
         } catch (ReflectiveOperationException | IllegalArgumentException failure) {
-            throw new Refusal("holds a " + value.getClass().getName() + ", which cannot be made again for the copy", failure);
+            throw new Refusal(
+                    "holds a " + value.getClass().getName() + ", which cannot be made again for the copy", failure);
         }
     }
 

@@ -3,7 +3,9 @@ package kilim.internal.save;
 import java.util.AbstractMap;
 import java.util.Map;
 
-/** An entry with a value of its own: one that has left its map, or one of a {@code ConcurrentHashMap}, which it writes. */
+/**
+ * An entry with a value of its own: one that has left its map, or one of a {@code ConcurrentHashMap}, which it writes.
+ */
 @SuppressWarnings("serial") // the stored form has its parts
 final class DetachedEntry extends AbstractMap.SimpleEntry<Object, Object> {
     /** Null if it writes none. */

@@ -8,9 +8,9 @@ final class Entries {
     private Entries() {}
 
     /**
-     * Returns a {@link RestoredEntry} for one that reads and writes its map, a {@link DetachedEntry} for one that has its
-     * own value, the entry itself if it never changes, and null if that is not known. No serialiser could
-     * save one of the JDK's, so for a save that is refused.
+     * Returns a {@link RestoredEntry} for one that reads and writes its map, a {@link DetachedEntry} for one that has
+     * its own value, the entry itself if it never changes, and null if that is not known. No serialiser could save one
+     * of the JDK's, so for a save that is refused.
      */
     static Map.Entry<?, ?> describe(Map.Entry<?, ?> entry, List<Loop> loops, boolean isForSave) throws Refusal {
         if (entry instanceof RestoredEntry || entry instanceof DetachedEntry
@@ -23,8 +23,9 @@ final class Entries {
                 found = loops.get(i).describe(entry);
             }
             if (found == null && isForSave && Fields.isOfJdk(entry.getClass())) {
-                throw new Refusal("is a " + entry.getClass().getName()
-                                  + ", and no loop that is under way shows of which map. Keep its key and its value instead");
+                throw new Refusal(
+                        "is a " + entry.getClass().getName()
+                        + ", and no loop that is under way shows of which map. Keep its key and its value instead");
             }
             return found;
         } catch (IllegalStateException removed) {

@@ -31,7 +31,8 @@ public final class Format {
     static final int STATIC = 8;
     static final int REPLACED_OBJECT = 9;
     static final int RENAMED = 10;
-    static final int EARLIER_ENTRY = 11;
+    static final int SAME = 11;
+    static final int EARLIER_ENTRY = 12;
     /** How deep entries may lie in loops and in each other. */
     static final int MAX_NESTING = 16;
 

@@ -31,7 +31,8 @@ public final class Frame {
         for (Variable variable : site.variables) {
             Variable.Value value = variable.value;
             if (value.name != null) {
-                Object shown = value.kind == Variable.OBJECT ? object(variable) : Variable.box(value.type, number(variable));
+                Object shown =
+                        value.kind == Variable.OBJECT ? object(variable) : Variable.box(value.type, number(variable));
                 all.put(value.name, shown instanceof Loop ? ((Loop) shown).iterator() : shown);
             }
         }

@@ -49,7 +49,9 @@ public final class FrameWalk {
         return all;
     }
 
-    /** Where those are. Unless it is strict, it has a placeholder for a frame that does not know, and does not throw. */
+    /**
+     * Where those are. Unless it is strict, it has a placeholder for a frame that does not know, and does not throw.
+     */
     public static List<StackTraceElement> locations(PausedStack stack, int limit, boolean isStrict) {
         List<StackTraceElement> all = new ArrayList<>();
         for (int piece = stack.count() - 1; piece >= 0 && all.size() < limit; piece--) {
@@ -117,6 +119,7 @@ public final class FrameWalk {
 
     private static Fields.Closed tooOld(String what) {
         return new Fields.Closed(what + " was woven by an older release of Weft, so its frames cannot be saved, "
-                                         + "cloned or looked at. " + ClassTable.WEAVE_AGAIN, null);
+                                         + "cloned or looked at. " + ClassTable.WEAVE_AGAIN,
+                null);
     }
 }

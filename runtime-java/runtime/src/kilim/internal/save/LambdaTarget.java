@@ -21,7 +21,9 @@ final class LambdaTarget {
     /** Null unless the lambda is serialisable. */
     static LambdaTarget of(Object lambda) {
         try {
-            return !Closure.of(lambda).namesItsTarget ? null : new LambdaTarget(Fields.open(lambda.getClass().getDeclaredMethod("writeReplace")).invoke(lambda));
+            return !Closure.of(lambda).namesItsTarget
+                    ? null
+                    : new LambdaTarget(Fields.open(lambda.getClass().getDeclaredMethod("writeReplace")).invoke(lambda));
         } catch (ReflectiveOperationException absent) {
             return null;
         }

@@ -175,7 +175,9 @@ final class Link {
         }
         for (Class<?> type : Receivers.supertypes(receiverClass)) {
             boolean wins = twin.owner.isAssignableFrom(type) || twin.owner.isInterface() && !type.isInterface();
-            Twin other = wins && type != twin.owner && isInitialised(type) ? ClassTable.of(type).byDigest.get(twin.digest) : null;
+            Twin other = wins && type != twin.owner && isInitialised(type)
+                                 ? ClassTable.of(type).byDigest.get(twin.digest)
+                                 : null;
             if (other != null && other.isVirtual() && Receivers.mayOverride(type, twin.owner, twin.modifiers)) {
                 return false;
             }

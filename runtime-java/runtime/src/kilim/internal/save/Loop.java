@@ -26,7 +26,8 @@ import kilim.Continuation;
 public final class Loop implements Iterator<Object> {
     /** Beside the kind of view, in what the weaver says. */
     private static final int REMOVES = 8;
-    private static final String CHANGED = "has changed under the loop, and a new iterator would not go on as its own does";
+    private static final String CHANGED =
+            "has changed under the loop, and a new iterator would not go on as its own does";
 
     /** Null until a restored loop has been opened again. */
     private Iterator<?> iterator;
@@ -173,20 +174,22 @@ public final class Loop implements Iterator<Object> {
         for (Iterator<? extends Map.Entry<?, ?>> all = map.entrySet().iterator(); !isThere && all.hasNext();) {
             Map.Entry<?, ?> other = all.next();
             isThere = other == entry
-                    || !isNode && areSame(other.getKey(), key) && areSame(other.getValue(), entry.getValue());
+                      || !isNode && areSame(other.getKey(), key) && areSame(other.getValue(), entry.getValue());
         }
         if (isThere) {
             return new RestoredEntry(key, entry.getValue(), new RestoredEntry.Owner(map));
         }
         boolean writes = map instanceof ConcurrentHashMap;
-        return entry == last && (isNode || writes) ? new DetachedEntry(key, entry.getValue(), writes ? map : null) : null;
+        return entry == last && (isNode || writes) ? new DetachedEntry(key, entry.getValue(), writes ? map : null)
+                                                   : null;
     }
 
     private void start(View over, Iterator<?> running, boolean mayRemove) {
         view = over;
         iterator = running;
         removes = mayRemove;
-        traversal = (byte) (over.source.getClass().getClassLoader() == null ? Traversals.of(running) : Traversals.UNKNOWN);
+        traversal =
+                (byte) (over.source.getClass().getClassLoader() == null ? Traversals.of(running) : Traversals.UNKNOWN);
     }
 
     /** Another iterable may never end, or give its elements only once. The program's own iterator may save itself. */
@@ -203,7 +206,8 @@ public final class Loop implements Iterator<Object> {
         taken = index;
         mark = index;
         if (traversal == Traversals.UNKNOWN) {
-            boolean isCheap = view.source instanceof Serializable && (view.isOfMap() || view.source instanceof Collection);
+            boolean isCheap =
+                    view.source instanceof Serializable && (view.isOfMap() || view.source instanceof Collection);
             mark = isCheap ? view.sourceSize() : -1;
         } else if (traversal != Traversals.FIXED) {
             shadow = index == 0 || traversal == Traversals.FAIL_FAST ? view.iterator() : view.iteratorAt(index);
@@ -223,7 +227,8 @@ public final class Loop implements Iterator<Object> {
     }
 
     private Bookmark bookmark(boolean hasLast, int index, Object[] keys) {
-        return new Bookmark(view, hasLast ? Bookmark.AFTER_ELEMENT : Bookmark.AT_INDEX, index, view.sourceSize(), removes, keys);
+        return new Bookmark(
+                view, hasLast ? Bookmark.AFTER_ELEMENT : Bookmark.AT_INDEX, index, view.sourceSize(), removes, keys);
     }
 
     /** The shadow of an iterator that fails fast is only asked whether it does. */
@@ -301,7 +306,8 @@ public final class Loop implements Iterator<Object> {
             int width = view.kind == View.ENTRIES ? 2 : 1;
             int index = (all.size() - rest.size()) / width;
             shadow = view.iteratorAt(index);
-            return bookmark(isInHand && index > 0 && all.get((index - 1) * width) == view.identityOf(last), index, null);
+            return bookmark(
+                    isInHand && index > 0 && all.get((index - 1) * width) == view.identityOf(last), index, null);
         }
         if (traversal != Traversals.SNAPSHOT && !(view.source instanceof List)) { // no list is weakly consistent
             throw new Refusal(CHANGED);

@@ -29,8 +29,7 @@ final class Migration implements ChangedFrame {
         }
     }
 
-    static Place.Values carry(Place saved, Twin twin, Consumer<ChangedFrame> director)
-            throws InvalidClassException {
+    static Place.Values carry(Place saved, Twin twin, Consumer<ChangedFrame> director) throws InvalidClassException {
         Migration migration = new Migration(saved);
         director.accept(migration);
         if (migration.chosenCall == 0) {

@@ -79,9 +79,9 @@ final class Place {
         out.number(site.call);
         out.fixed(site.link.callee.digest, CALLEE_BYTES);
         out.number(site.occurrence);
-        out.number(Arrays.stream(site.variables).filter(Place::isStored).count());
+        out.number(Arrays.stream(site.variables).filter(variable -> variable.isStored).count());
         for (Variable variable : site.variables) {
-            if (isStored(variable)) {
+            if (variable.isStored) {
                 out.number(variable.place);
                 out.u1(variable.value.type);
                 out.text(variable.value.name == null ? "" : variable.value.name);
@@ -90,11 +90,6 @@ final class Place {
         known = out.toArray();
         site.stored = known;
         return known;
-    }
-
-    /** A constant is stored only if it has a name, for the sake of changed code in which it is no constant. */
-    static boolean isStored(Variable variable) {
-        return !variable.isKnown() || variable.value.name != null && variable.value.origin != Variable.Origin.THIS;
     }
 
     /** Matches its variables to those of a site in unchanged code. */

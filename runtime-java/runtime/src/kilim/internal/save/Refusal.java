@@ -1,6 +1,8 @@
 package kilim.internal.save;
 
-/** Says why something cannot be made exact. Whoever catches it adds where that is, and throws what its caller declares. */
+/**
+ * Says why something cannot be made exact. Whoever catches it adds where that is, and throws what its caller declares.
+ */
 final class Refusal extends Exception {
     private static final long serialVersionUID = 1L;
 

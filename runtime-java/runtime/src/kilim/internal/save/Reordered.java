@@ -11,7 +11,9 @@ import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Goes on through a hashed collection in the order that it had when it was saved, with the collection's own elements. */
+/**
+ * Goes on through a hashed collection in the order that it had when it was saved, with the collection's own elements.
+ */
 final class Reordered implements Iterator<Object> {
     private final View view;
     private final Object[] keys;

@@ -40,7 +40,8 @@ public abstract class StackCopier {
                 states[i] = copyOf(pieces.states()[i]);
             }
         } catch (Fields.Closed unreadable) {
-            throw(CloneNotSupportedException) new CloneNotSupportedException(unreadable.getMessage()).initCause(unreadable);
+            throw(CloneNotSupportedException) new CloneNotSupportedException(unreadable.getMessage())
+                    .initCause(unreadable);
         }
         for (int i = 0; i < bodies.length; i++) {
             bodies[i] = turn(pieces.body(i + 1), "the body of a segment");
@@ -71,7 +72,9 @@ public abstract class StackCopier {
         }
     }
 
-    /** Settles what any frame may refer to: the objects of static fields, and the iterators that are part of the stack. */
+    /**
+     * Settles what any frame may refer to: the objects of static fields, and the iterators that are part of the stack.
+     */
     private void prepare(PausedStack pieces) throws CloneNotSupportedException {
         for (int piece = 0; piece < pieces.count(); piece++) {
             FrameWalk.requireSites(pieces, piece);
@@ -102,14 +105,15 @@ public abstract class StackCopier {
             Object value = site.state.getObject(state, variable.field);
             try {
                 Object turned = variable.value.origin == Variable.Origin.TEMPORARY
-                        ? copyTemporary(value, (int) variable.value.number)
-                        : turnValue(value);
+                                        ? copyTemporary(value, (int) variable.value.number)
+                                        : turnValue(value);
                 if (turned != value) {
                     requireFit(site, variable, value, turned);
                     store(site, copy, variable, turned);
                 }
             } catch (Refusal refusal) {
-                throw refusal.into(new CloneNotSupportedException(site.describe(variable) + " " + refusal.getMessage()));
+                throw refusal.into(
+                        new CloneNotSupportedException(site.describe(variable) + " " + refusal.getMessage()));
             }
         }
         return copy;
@@ -138,14 +142,16 @@ public abstract class StackCopier {
 
     private Object turnValue(Object value) throws Refusal {
         boolean mayBeEntry = value != null && (loops != null || copies.isMapped()) && ClassFacts.of(value).isSpecial;
-        return mayBeEntry && value instanceof Map.Entry && !copies.has(value) ? turnEntry((Map.Entry<?, ?>) value) : copies.turn(value);
+        return mayBeEntry && value instanceof Map.Entry && !copies.has(value) ? turnEntry((Map.Entry<?, ?>) value)
+                                                                              : copies.turn(value);
     }
 
     /** An entry stays as it is if its map does, unless the original's next step may change it. */
     private Object turnEntry(Map.Entry<?, ?> entry) throws Refusal {
         List<Loop> known = loops == null ? new ArrayList<>() : loops;
         Loop giver = known.stream().filter(loop -> loop.last() == entry).findAny().orElse(null);
-        boolean isShared = giver != null ? copies.turn(giver.map()) == giver.map() && !giver.mayReuseEntries() : !copies.isMapped();
+        boolean isShared = giver != null ? copies.turn(giver.map()) == giver.map() && !giver.mayReuseEntries()
+                                         : !copies.isMapped();
         if (isShared) {
             return entry;
         }
@@ -156,19 +162,21 @@ public abstract class StackCopier {
         Object key = copies.turn(described.getKey());
         if (described instanceof RestoredEntry) {
             Map<?, ?> map = (Map<?, ?>) copies.turn(((RestoredEntry) described).map());
-            return copies.note(entry, new RestoredEntry(key, ((RestoredEntry) described).savedValue(), map == null ? null : new RestoredEntry.Owner(map)));
+            return copies.note(entry, new RestoredEntry(key, ((RestoredEntry) described).savedValue(),
+                                              map == null ? null : new RestoredEntry.Owner(map)));
         }
         Object value = copies.turn(described.getValue());
-        return copies.note(entry, described instanceof DetachedEntry
-                ? new DetachedEntry(key, value, (Map<?, ?>) copies.turn(((DetachedEntry) described).map))
-                : new AbstractMap.SimpleImmutableEntry<>(key, value));
+        return copies.note(
+                entry, described instanceof DetachedEntry
+                               ? new DetachedEntry(key, value, (Map<?, ?>) copies.turn(((DetachedEntry) described).map))
+                               : new AbstractMap.SimpleImmutableEntry<>(key, value));
     }
 
     /** Its elements are temporaries too, for so many levels. */
     private Object copyTemporary(Object value, int levels) throws Refusal {
         if (value == null || value instanceof CharSequence) {
             return value instanceof StringBuffer ? new StringBuffer((StringBuffer) value)
-                    : value == null              ? null
+            : value == null                      ? null
                                                  : new StringBuilder((StringBuilder) value);
         }
         int length = Array.getLength(value);
@@ -196,7 +204,8 @@ public abstract class StackCopier {
                                                      + ", whose position cannot be copied");
             }
         } catch (Refusal refusal) {
-            throw refusal.into(new CloneNotSupportedException("the collection of " + site.describe(variable) + " " + refusal.getMessage()));
+            throw refusal.into(new CloneNotSupportedException(
+                    "the collection of " + site.describe(variable) + " " + refusal.getMessage()));
         }
     }
 
@@ -237,7 +246,8 @@ public abstract class StackCopier {
             try {
                 copies.turnCaptured(copies.note(inner, duplicate(inner)));
             } catch (Refusal refusal) {
-                throw refusal.into(new CloneNotSupportedException("what a " + inner.getClass().getName() + " has captured " + refusal.getMessage()));
+                throw refusal.into(new CloneNotSupportedException(
+                        "what a " + inner.getClass().getName() + " has captured " + refusal.getMessage()));
             }
         }
     }

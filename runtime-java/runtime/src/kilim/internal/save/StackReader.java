@@ -57,7 +57,8 @@ public final class StackReader {
     private Snapshot readAll() throws ObjectStreamException {
         Snapshot snapshot = new Snapshot();
         int flags = in.u1();
-        boolean isMisfit = (flags & ~(Format.HAS_STACK | Format.HAS_FAILURE | Format.IS_FINISHED)) != 0 && !(root instanceof Generator);
+        boolean isMisfit = (flags & ~(Format.HAS_STACK | Format.HAS_FAILURE | Format.IS_FINISHED)) != 0
+                           && !(root instanceof Generator);
         if (isMisfit || (flags & Format.HAS_STACK) != 0 && (flags & (Format.HAS_OUTERMOST | Format.IS_FINISHED)) != 0) {
             throw ByteReader.damaged("it does not fit " + root.getClass().getName());
         }
@@ -150,8 +151,9 @@ public final class StackReader {
 
     private void requireCallOf(Twin twin) throws InvalidClassException {
         if (!link.goesTo(twin, receiver) && !(receiver == null && values.lacksStatic)) {
-            throw new InvalidClassException(twin.owner.getName(),
-                    "the save is paused in " + twin + ", but the call from " + link.caller.getName() + " goes elsewhere now");
+            throw new InvalidClassException(
+                    twin.owner.getName(), "the save is paused in " + twin + ", but the call from "
+                                                  + link.caller.getName() + " goes elsewhere now");
         }
     }
 

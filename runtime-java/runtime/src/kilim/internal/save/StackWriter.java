@@ -12,10 +12,10 @@ public final class StackWriter {
     private final PausedStack pieces;
     private final ByteWriter out = new ByteWriter();
     private final ValueWriter values;
-    private final Map<Site, Integer> places = new IdentityHashMap<>(8);
+    private final Map<Site, Written> places = new IdentityHashMap<>(8);
     private Class<?> lastClass;
     private Site lastSite;
-    private int lastPlace;
+    private Written lastPlace;
 
     /** What is being written: a variable of the last site, or else a part with a title. */
     private Variable variable;
@@ -23,6 +23,17 @@ public final class StackWriter {
     /** The index of an object whose holder is wanted, and the answer. */
     private int sought = Integer.MAX_VALUE;
     private String holder;
+
+    /** A place, and the objects of its last frame. Recursion tends to pass the same ones down. */
+    private static final class Written {
+        final int number;
+        final Object[] objects;
+
+        Written(int number, Site site) {
+            this.number = number;
+            objects = new Object[site.variables.length];
+        }
+    }
 
     /** The pieces are null unless the continuation is paused. */
     public StackWriter(Object root, PausedStack pieces) {
@@ -57,7 +68,8 @@ public final class StackWriter {
             writePart(snapshot.hasElement, snapshot.element, "the next element of ");
         } catch (Refusal refusal) {
             boolean isLoop = variable != null && variable.isIterator();
-            throw refusal.into(new NotSerializableException((isLoop ? "the collection of " : "") + current() + " " + refusal.getMessage()));
+            throw refusal.into(new NotSerializableException(
+                    (isLoop ? "the collection of " : "") + current() + " " + refusal.getMessage()));
         } catch (Fields.Closed unreadable) {
             throw(NotSerializableException) new NotSerializableException(unreadable.getMessage()).initCause(unreadable);
         }
@@ -86,7 +98,8 @@ public final class StackWriter {
     }
 
     private NotSerializableException pausedElsewhere(Frame caller) {
-        return new NotSerializableException(root.getClass().getName() + " is paused in "
+        return new NotSerializableException(
+                root.getClass().getName() + " is paused in "
                 + (caller == null ? "a body that has no frame" : "the call at " + caller.location())
                 + ", which cannot be saved. Only a pause in kilim.Fiber's or kilim.Generator's methods can, and not one in "
                 + "a wait, in a hand-written twin, in a method reference that is not Serializable, or in a class that an "
@@ -103,31 +116,38 @@ public final class StackWriter {
 
     private void writeFrame(Frame frame) throws Refusal {
         Site site = frame.site;
-        Integer known = site == lastSite ? (Integer) lastPlace : places.putIfAbsent(site, places.size());
+        lastPlace = site == lastSite ? lastPlace : places.get(site);
         lastSite = site;
-        lastPlace = known == null ? places.size() - 1 : known;
-        out.number(known == null ? Format.NEW_PLACE : Format.NEW_PLACE + 1 + lastPlace);
-        if (known == null) {
+        out.number(lastPlace == null ? Format.NEW_PLACE : Format.NEW_PLACE + 1 + lastPlace.number);
+        if (lastPlace == null) {
+            lastPlace = new Written(places.size(), site);
+            places.put(site, lastPlace);
             out.text(site.twin.owner == lastClass ? "" : site.twin.owner.getName());
             out.bytes(Place.describe(site));
             lastClass = site.twin.owner;
-            values.noteStatics(site, lastPlace);
+            values.noteStatics(site, lastPlace.number);
         }
         if (site.hasIterators) {
             values.noteLoops(frame);
         }
-        for (Variable each : site.variables) {
-            if (Place.isStored(each)) {
-                variable = each;
-                writeVariable(frame);
+        for (int i = 0; i < site.variables.length; i++) {
+            variable = site.variables[i];
+            if (variable.isStored) {
+                writeVariable(frame, i);
             }
         }
     }
 
-    private void writeVariable(Frame frame) throws Refusal {
+    private void writeVariable(Frame frame, int index) throws Refusal {
         int kind = variable.value.kind;
         if (kind == Variable.OBJECT) {
-            writeReference(frame.object(variable));
+            Object value = frame.object(variable);
+            if (value != null && value == lastPlace.objects[index]) {
+                out.number(Format.SAME);
+            } else {
+                lastPlace.objects[index] = value;
+                writeReference(value);
+            }
         } else if (kind == Variable.INT || kind == Variable.LONG) {
             out.signed(frame.number(variable));
         } else {

@@ -85,9 +85,9 @@ final class StateClass {
     private Field[] load() {
         Field[] all = new Field[firstField(Variable.KINDS)];
         try {
-            State made = all.length == 0    ? new State()
-                    : reference == SHIPPED ? (State) Class.forName(shippedName()).getConstructor().newInstance()
-                                           : (State) user.resolve(reference);
+            State made = all.length == 0        ? new State()
+                         : reference == SHIPPED ? (State) Class.forName(shippedName()).getConstructor().newInstance()
+                                                : (State) user.resolve(reference);
             for (int i = 0; i < all.length; i++) {
                 all[i] = Fields.open(made.getClass().getField("f" + i));
             }
@@ -96,7 +96,8 @@ final class StateClass {
             empty = made;
         } catch (ReflectiveOperationException renamed) {
             throw new Fields.Closed(
-                    "a shrinker has changed the states of " + user.type.getName() + ". " + ClassTable.WEAVE_AGAIN, renamed);
+                    "a shrinker has changed the states of " + user.type.getName() + ". " + ClassTable.WEAVE_AGAIN,
+                    renamed);
         }
         fields = all;
         return all;

@@ -83,8 +83,9 @@ public final class Unfinished {
             try {
                 next.loop.reopen(next.bookmark);
             } catch (Refusal refusal) {
-                throw refusal.into(new InvalidObjectException("the loop at " + next.location
-                                                              + " cannot go on, since its collection " + refusal.getMessage()));
+                throw refusal.into(
+                        new InvalidObjectException("the loop at " + next.location
+                                                   + " cannot go on, since its collection " + refusal.getMessage()));
             }
         }
         for (Slot slot : entries) {
@@ -99,7 +100,8 @@ public final class Unfinished {
     public void requireStatics() throws InvalidObjectException {
         for (Static each : statics) {
             if (each.value == null) {
-                throw new InvalidObjectException("a paused method of " + each.table.type.getName() + " holds the object of the static field "
+                throw new InvalidObjectException("a paused method of " + each.table.type.getName()
+                                                 + " holds the object of the static field "
                                                  + each.table.references[each.reference] + ", which is null now");
             }
         }

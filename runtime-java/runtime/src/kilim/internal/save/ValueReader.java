@@ -54,9 +54,7 @@ final class ValueReader {
         for (index = 0; index < place.types.length; index++) {
             char type = place.types[index];
             if (type == 'L') {
-                int tag = in.number();
-                place.values.isRenamed[index] = tag == Format.RENAMED && tag < firstEarlier;
-                place.values.objects[index] = readReference(place.values.isRenamed[index] ? in.number() : tag, 0);
+                readVariable(in.number());
             } else {
                 place.values.numbers[index] = type == 'D'   ? in.fixed(Double.BYTES)
                                               : type == 'F' ? (int) in.fixed(Float.BYTES)
@@ -84,6 +82,13 @@ final class ValueReader {
             throw ByteReader.damaged("it has a " + value.getClass().getName() + " for a " + type.getName());
         }
         return type.cast(value);
+    }
+
+    private void readVariable(int tag) throws ObjectStreamException {
+        if (tag != Format.SAME || tag >= firstEarlier) {
+            place.values.isRenamed[index] = tag == Format.RENAMED && tag < firstEarlier;
+            place.values.objects[index] = readReference(place.values.isRenamed[index] ? in.number() : tag, 0);
+        }
     }
 
     private Object readReference(int tag, int nesting) throws ObjectStreamException {
@@ -117,13 +122,16 @@ final class ValueReader {
         throw ByteReader.damaged("a reference leads nowhere");
     }
 
-    /** Until a serialiser has read all that a record or an immutable collection holds, it has no such object to give. */
+    /**
+     * Until a serialiser has read all that a record or an immutable collection holds, it has no such object to give.
+     */
     private Object whole(Object value, boolean wasReplaced) throws InvalidObjectException {
         if (value == null || wasReplaced && ClassFacts.of(value).isStandIn) {
-            String holder = place == null                 ? "a part of " + root.getClass().getName()
+            String holder = place == null                  ? "a part of " + root.getClass().getName()
                             : place.names[index].isEmpty() ? "a value of " + place
                                                            : "the variable '" + place.names[index] + "' of " + place;
-            throw new InvalidObjectException(holder + " cannot be restored. It holds an object that holds the continuation in "
+            throw new InvalidObjectException(
+                    holder + " cannot be restored. It holds an object that holds the continuation in "
                     + "its turn, and that cannot be made before its contents, as a record or a List.of cannot. Write the "
                     + "continuation first, or use an ordinary class");
         }
@@ -162,9 +170,10 @@ final class ValueReader {
         if (!View.fits(source, kind) && !(source == null && lacksStatic)) {
             throw ByteReader.damaged("a loop of " + place + " is not over a collection");
         }
-        View view = kind == View.SUBLIST ? new View(source, kind, in.number(), in.number()) : new View(source, kind, 0, 0);
-        Bookmark bookmark = new Bookmark(view, flags >>> Bookmark.WAY_SHIFT & Bookmark.WAY_MASK, in.number(), in.number(),
-                (flags & Bookmark.REMOVES) != 0, (flags & Bookmark.HAS_KEYS) != 0 ? readAll() : null);
+        View view =
+                kind == View.SUBLIST ? new View(source, kind, in.number(), in.number()) : new View(source, kind, 0, 0);
+        Bookmark bookmark = new Bookmark(view, flags >>> Bookmark.WAY_SHIFT & Bookmark.WAY_MASK, in.number(),
+                in.number(), (flags & Bookmark.REMOVES) != 0, (flags & Bookmark.HAS_KEYS) != 0 ? readAll() : null);
         return unfinished().add(bookmark, place.location());
     }
 
@@ -174,7 +183,8 @@ final class ValueReader {
         Map<?, ?> map = tag == Format.FIXED_ENTRY ? null : read(Map.class, nesting);
         if (tag == Format.ENTRY) {
             owners = owners == null ? new IdentityHashMap<>() : owners;
-            entries.add(new RestoredEntry(key, value, map == null ? null : owners.computeIfAbsent(map, RestoredEntry.Owner::new)));
+            entries.add(new RestoredEntry(
+                    key, value, map == null ? null : owners.computeIfAbsent(map, RestoredEntry.Owner::new)));
         } else {
             entries.add(tag == Format.DETACHED_ENTRY ? new DetachedEntry(key, value, map)
                                                      : new AbstractMap.SimpleImmutableEntry<>(key, value));

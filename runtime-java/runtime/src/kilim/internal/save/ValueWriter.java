@@ -107,7 +107,8 @@ final class ValueWriter {
         Object source = bookmark.view.source;
         boolean isStatic = statics != null && statics.containsKey(source);
         if (!isStatic && !(source instanceof Serializable) && Fields.isOfJdk(source.getClass())) {
-            throw new Refusal("is a " + source.getClass().getName() + ", which cannot be saved. Loop over a copy of it, "
+            throw new Refusal("is a " + source.getClass().getName()
+                              + ", which cannot be saved. Loop over a copy of it, "
                               + "or call keySet(), values(), entrySet() or subList() in the head of the loop");
         }
         if (!bookmark.view.keepsOrder() || isStatic && ((Loop) iterator).allowsChanges() && !(source instanceof List)) {

@@ -46,12 +46,15 @@ final class Variable {
     /** Twice the local's slot, or twice the stack's plus one. */
     final int place;
     final Value value;
+    /** A constant is stored only if it has a name, for the sake of changed code in which it is no constant. */
+    final boolean isStored;
     /** The number in the field's name. */
     int field = NO_FIELD;
 
     Variable(int place, Value value) {
         this.place = place;
         this.value = value;
+        isStored = !isKnown() || value.name != null && value.origin != Origin.THIS;
     }
 
     boolean isOnStack() {
@@ -71,8 +74,8 @@ final class Variable {
     /** The reference that the code gives. */
     Object knownObject(ClassTable table, Object self) {
         return value.origin == Origin.CLASS ? table.resolve((int) value.number)
-                : value.origin == Origin.THIS ? self
-                                              : value.text;
+        : value.origin == Origin.THIS       ? self
+                                            : value.text;
     }
 
     /** A float or a double is given by its bits. */

@@ -81,9 +81,9 @@ final class View {
 
     /** The size of the source. It may throw if a stream has not filled that yet. */
     int sourceSize() {
-        return isOfMap()                       ? ((Map<?, ?>) source).size()
-                : source instanceof Collection ? ((Collection<?>) source).size()
-                                               : keys().size();
+        return isOfMap()               ? ((Map<?, ?>) source).size()
+        : source instanceof Collection ? ((Collection<?>) source).size()
+                                       : keys().size();
     }
 
     Iterator<?> iterator() {
