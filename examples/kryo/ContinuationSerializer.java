@@ -7,10 +7,17 @@ import java.io.ObjectStreamException;
 import kilim.Continuation;
 import kilim.SavedStack;
 
-/** Makes Kryo write a continuation's fields, and then its stack. */
+/** Makes Kryo write or copy a continuation's fields, and then its stack. */
 public class ContinuationSerializer extends FieldSerializer<Continuation> {
     public ContinuationSerializer(Kryo kryo, Class<?> type) {
-        super(kryo, type);
+        super(kryo, type, withoutTransients());
+    }
+
+    /** The running stack is in transient fields, which Kryo would otherwise copy. */
+    private static FieldSerializerConfig withoutTransients() {
+        FieldSerializerConfig config = new FieldSerializerConfig();
+        config.setCopyTransient(false);
+        return config;
     }
 
     public static Kryo newKryo() {
@@ -40,5 +47,17 @@ public class ContinuationSerializer extends FieldSerializer<Continuation> {
             throw new KryoException(refusal);
         }
         return continuation;
+    }
+
+    /** Kryo knows the copy before it meets the frames, so they may lead back to it through the rest of the world. */
+    @Override
+    public Continuation copy(Kryo kryo, Continuation original) {
+        Continuation copy = super.copy(kryo, original);
+        try {
+            copy.restoreStack(kryo.copy(original.saveStack()));
+        } catch (ObjectStreamException refusal) {
+            throw new KryoException(refusal);
+        }
+        return copy;
     }
 }

@@ -103,7 +103,7 @@ void tables_add_method(struct tables *tables, struct flow *flow, const struct pl
         return;
     const struct pool *pool = &flow->file->pool;
     struct table_bits *out = &tables->out;
-    struct variable_writer variables = variable_writer_new(tables, flow, plan);
+    struct variable_writer variables = variable_writer_new(out, &tables->values, &tables->references, flow, plan);
     struct slice name = pool_utf8(pool, flow->method->name);
     struct slice descriptor = pool_utf8(pool, flow->method->descriptor);
     write_twin(tables, name, descriptor, flow->method->access);

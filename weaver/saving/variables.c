@@ -27,15 +27,16 @@ struct variable {
     unsigned field; /* among those of its kind */
 };
 
-struct variable_writer variable_writer_new(struct tables *tables, struct flow *flow, const struct plan *plan)
+struct variable_writer variable_writer_new(struct table_bits *out, struct recent *values, struct references *references,
+                                           struct flow *flow, const struct plan *plan)
 {
     unsigned slots = flow->code.max_locals + flow->code.max_stack;
     struct local_variables *declared = ARENA_NEW(flow->arena, struct local_variables, 1);
     *declared = code_local_variables(&flow->code, &flow->file->pool, flow->arena);
     return (struct variable_writer){
-        .out = &tables->out,
-        .values = &tables->values,
-        .references = &tables->references,
+        .out = out,
+        .values = values,
+        .references = references,
         .flow = flow,
         .plan = plan,
         .temporaries = {flow, declared, NULL},

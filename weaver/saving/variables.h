@@ -15,7 +15,8 @@
 
 #include "analysis/classfile/debug_tables.h"
 #include "weaver/plan/plan.h"
-#include "weaver/saving/tables.h"
+#include "weaver/saving/references.h"
+#include "weaver/saving/table_bits.h"
 #include "weaver/saving/temporaries.h"
 
 enum { CLASS_DIGEST_BITS = 10 };
@@ -34,7 +35,8 @@ struct variable_writer {
 };
 
 /* Both may unwind. */
-struct variable_writer variable_writer_new(struct tables *tables, struct flow *flow, const struct plan *plan);
+struct variable_writer variable_writer_new(struct table_bits *out, struct recent *values, struct references *references,
+                                           struct flow *flow, const struct plan *plan);
 void variables_write(struct variable_writer *writer, const struct site *site);
 
 #endif
