@@ -2,7 +2,6 @@ package harness.random;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Random;
 import java.util.StringJoiner;
 
 /**
@@ -10,7 +9,7 @@ import java.util.StringJoiner;
  * and logs the same on every run. Level 4 keeps to Java 1.4; 8 adds lambdas, boxing and try-with-resources; 17 adds
  * switch expressions and patterns.
  */
-public final class ProgramWriter {
+public final class ProgramWriter extends Chooser {
     static final String[] NUMBERS = {"int", "long", "float", "double", "byte", "short", "char"};
     static final String[] TYPES = {"int", "int", "int", "long", "long", "float", "double", "byte", "short", "char",
             "boolean", "String", "Object", "Box", "int[]"};
@@ -21,9 +20,6 @@ public final class ProgramWriter {
     final List<Method> methods = new ArrayList<>();
     final Expressions expressions = new Expressions(this);
     final Statements statements = new Statements(this);
-    private final Random random;
-    private int names;
-    private int budget;
 
     static final class Method {
         String name;
@@ -33,8 +29,8 @@ public final class ProgramWriter {
     }
 
     public ProgramWriter(long seed, int level, boolean isCopyable) {
+        super(seed);
         this.isCopyable = isCopyable;
-        random = new Random(seed * 0x9E3779B97F4A7C15L);
         this.level = level;
     }
 
@@ -87,30 +83,5 @@ public final class ProgramWriter {
 
     static String log(String type, String value) {
         return type.equals("int[]") ? "log(java.util.Arrays.toString(" + value + "));" : "log(" + value + ");";
-    }
-
-    /** Uses up one unit of the method's size. Once that is gone, only leaves are written. */
-    boolean mayGrow() {
-        return budget-- > 0;
-    }
-
-    String newName(String prefix) {
-        return prefix + names++;
-    }
-
-    int below(int bound) {
-        return random.nextInt(bound);
-    }
-
-    boolean oneIn(int odds) {
-        return below(odds) == 0;
-    }
-
-    String pick(String... choices) {
-        return choices[below(choices.length)];
-    }
-
-    <T> T pick(List<T> choices) {
-        return choices.get(below(choices.size()));
     }
 }
