@@ -55,6 +55,12 @@ check-copies: weft-runtime.jar tests/work/harness.stamp
 	@$(TEST_ENVIRONMENT) JDK=25 COUNT=$${COUNT:-5250} \
 	    COMPILERS=$${COMPILERS:-'javac-25 ecj-8 ecj-4 ecj-8 javac-8 ecj-11 ecj-8'} $(srcdir)/tests/random/copies.test
 
+# make check-loops [COUNT=N] [SEED=N] [JDK=N COMPILERS='...']
+.PHONY: check-loops
+check-loops: weft-runtime.jar tests/work/harness.stamp
+	@$(TEST_ENVIRONMENT) JDK=$${JDK:-25} COUNT=$${COUNT:-1500} COMPILERS=$${COMPILERS:-'javac-25 javac-8 ecj-8'} \
+	    $(srcdir)/tests/random/loops.test
+
 # Builds a weaver that shares the code that saves and restores at every call, however little that spares, and tests it.
 .PHONY: check-compact
 CLEAN_FOLDERS += compact

@@ -1,7 +1,6 @@
 package harness;
 
 import java.io.ByteArrayOutputStream;
-import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
@@ -53,7 +52,7 @@ final class Compiler {
             return;
         }
         List<String> arguments = new ArrayList<>(Arrays.asList("-nowarn", "-proc:none", "-g", "-encoding", "UTF-8",
-                "-cp", Protocol.WEFT_RUNTIME + File.pathSeparator + Protocol.PROBES, "-d", output.toString()));
+                "-cp", Protocol.classPath(Protocol.WEFT_RUNTIME, Protocol.PROBES), "-d", output.toString()));
         if (tool.equals("ecj")) {
             // Targets before 5 get subroutines for their finally blocks.
             Collections.addAll(arguments, "-source", level < 9 ? "1." + Math.max(level, 3) : "" + level, "-target",

@@ -16,6 +16,8 @@ final class Protocol {
     static final Path WEFT_RUNTIME = Paths.get(System.getenv("WEFT_RUNTIME"));
     /** The package {@code probe}, unwoven. */
     static final Path PROBES = Paths.get(System.getenv("WEFT_BUILD"), "tests/work/probe");
+    /** A class path of what else the programs use, none of which pauses. */
+    static final String LIBRARIES = System.getenv().getOrDefault("PROGRAM_LIBRARIES", "");
 
     final String name;
     final Path runtime;
@@ -60,6 +62,10 @@ final class Protocol {
         return all;
     }
 
+    static String classPath(Path runtime, Path probes) {
+        return runtime + File.pathSeparator + probes + (LIBRARIES.isEmpty() ? "" : File.pathSeparator + LIBRARIES);
+    }
+
     Outcome weave(Path output, Path... inputs) throws IOException {
         return run("-q", output, inputs);
     }
@@ -73,8 +79,8 @@ final class Protocol {
     }
 
     private Outcome run(String verbosity, Path output, Path... inputs) throws IOException {
-        List<String> command = new ArrayList<>(Arrays.asList(System.getenv("WEFT"), verbosity, "-cp",
-                runtime + File.pathSeparator + probes, "-d", output.toString()));
+        List<String> command = new ArrayList<>(Arrays.asList(
+                System.getenv("WEFT"), verbosity, "-cp", classPath(runtime, probes), "-d", output.toString()));
         for (Path input : inputs) {
             command.add(input.toString());
         }

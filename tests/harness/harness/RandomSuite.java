@@ -1,5 +1,6 @@
 package harness;
 
+import harness.random.LoopWriter;
 import harness.random.ProgramWriter;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -20,7 +21,7 @@ import org.objectweb.asm.tree.MethodNode;
  * Compares random programs, woven for each runtime, with their unwoven selves.
  * The arguments are the first seed, the number of programs, and the compilers, which take batches in turn.
  * A program depends only on its seed and its compiler's level. A batch with a failure stays on disk.
- * If {@code COPIES} is set, each program is serialised at every pause, and in another run cloned.
+ * {@code FAMILY} names a {@link Family} other than the plain one.
  */
 public final class RandomSuite {
     /** A large batch shares state classes, and loading those is most of a run. */
@@ -29,11 +30,32 @@ public final class RandomSuite {
     /** The share of programs that is left out. javac fails on more of those for Java 17 and later. */
     private static final double USUAL_LOSS = 0.05;
     private static final double USUAL_LOSS_FROM_17 = 0.12;
-    private static final boolean COPIES = System.getenv("COPIES") != null;
+    private static final Family FAMILY = Family.valueOf(System.getenv().getOrDefault("FAMILY", "PLAIN"));
 
     private final List<Protocol> protocols = Protocol.all();
     private final Tally tally = new Tally();
     private final Map<String, Row> rows = new LinkedHashMap<>();
+    private final Refusals refusals = new Refusals();
+
+    /** What the programs are like, and what is done at their pauses. */
+    private enum Family {
+        PLAIN(Sandbox.SCHEDULES),
+        /** The plain programs, serialised at every pause, and in another run cloned. */
+        COPIES(Arrays.asList("saving", "cloning")),
+        /** Programs about collections, which {@code trial.Trial} saves, copies and looks at. */
+        LOOPS(Arrays.asList("never", "always", "moving"));
+
+        final List<String> schedules;
+
+        Family(List<String> schedules) {
+            this.schedules = schedules;
+        }
+
+        String write(String name, int seed, int level) {
+            return this == LOOPS ? new LoopWriter(seed, level).write(name)
+                                 : new ProgramWriter(seed, level, this == COPIES).write(name);
+        }
+    }
 
     private static final class Row {
         final double usualLoss;
@@ -77,6 +99,10 @@ public final class RandomSuite {
                     row.probes, row.failed);
         });
         suite.rows.forEach((name, row) -> suite.tally.attempt(name, row::expectFewLeftOut));
+        if (FAMILY == Family.LOOPS) {
+            suite.refusals.print();
+            suite.tally.attempt("refusals", suite.refusals::expectFew);
+        }
         suite.tally.exit();
     }
 
@@ -88,8 +114,7 @@ public final class RandomSuite {
         for (int seed = first; seed < end; seed++) {
             String name = "Random" + seed;
             names.add(name);
-            sources.add(Folders.write(
-                    work.resolve(name + ".java"), new ProgramWriter(seed, compiler.level, COPIES).write(name)));
+            sources.add(Folders.write(work.resolve(name + ".java"), FAMILY.write(name, seed, compiler.level)));
         }
         compileSurvivors(compiler, sources, classes);
 
@@ -174,17 +199,20 @@ public final class RandomSuite {
         return logs;
     }
 
-    private void runWoven(Map<String, String> expected, Path classes, Protocol protocol) throws IOException {
+    private void runWoven(Map<String, String> expected, Path classes, Protocol protocol) throws Exception {
         Path woven = classes.resolveSibling(protocol.name);
         if (!tally.attempt(woven.toString(), () -> protocol.weave(woven, classes).expectSuccess())) {
             return;
         }
         try (Sandbox sandbox = Sandbox.woven(woven, classes, protocol)) {
             expected.forEach((name, log) -> tally.attempt(woven + "/" + name, () -> {
-                for (String schedule : COPIES ? Arrays.asList("saving", "cloning") : Sandbox.SCHEDULES) {
+                for (String schedule : FAMILY.schedules) {
                     sandbox.expectLog(name, schedule, log);
                 }
             }));
+            if (FAMILY == Family.LOOPS) {
+                refusals.collect(sandbox);
+            }
         }
     }
 }

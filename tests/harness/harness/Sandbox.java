@@ -29,6 +29,11 @@ final class Sandbox extends URLClassLoader {
         for (Path entry : path) {
             addURL(entry.toUri().toURL());
         }
+        for (String library : Protocol.LIBRARIES.split(File.pathSeparator)) {
+            if (!library.isEmpty()) {
+                addURL(new File(library).toURI().toURL());
+            }
+        }
     }
 
     static Sandbox unwoven(Path classes) throws IOException {

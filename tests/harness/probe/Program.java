@@ -27,6 +27,7 @@ public abstract class Program extends Continuation implements Function<String, S
     /**
      * Runs the program and returns its log. It is "unwoven", or woven and pausing "never", "always" or "randomly". With
      * "saving" and "cloning" it pauses always and is copied each time, and either the copy or the original goes on.
+     * With "moving" it pauses always, and {@link #successor} must be overridden to say what goes on.
      */
     @Override
     public final String apply(String when) {
@@ -41,8 +42,17 @@ public abstract class Program extends Continuation implements Function<String, S
             throw new AssertionError("the program threw " + failure, failure);
         }
         check(LOG.length() > 0, "the program logs nothing");
+        String log = wholeLog();
+        afterRun(log);
+        return log;
+    }
+
+    private static String wholeLog() {
         return LOG + "probes: " + probes;
     }
+
+    /** Called on the instance that began a run, once that has ended. */
+    protected void afterRun(String log) {}
 
     /** Called on the driver's side of every pause. */
     protected void whilePaused() {}
@@ -54,20 +64,49 @@ public abstract class Program extends Continuation implements Function<String, S
             check(++pauses == yields, "a pause without a yield, or a yield without a pause");
             check(LOG.length() == logLengthAtYield, "code ran while the stack was being saved");
             current.whilePaused();
-            current = isCopied() ? current.copyOrSelf() : current;
+            current = current.successor(schedule, random);
         }
         check(pauses == yields, "a yield did not pause");
         return current.ex();
     }
 
     private static boolean isCopied() {
-        return schedule.equals("saving") || schedule.equals("cloning");
+        return schedule.equals("saving") || schedule.equals("cloning") || schedule.equals("moving");
     }
 
-    private Program copyOrSelf() {
+    /** Returns an action that puts the log and the counters back as they are now. */
+    protected static Runnable bookmark() {
+        String log = LOG.toString();
+        int probesThen = probes;
+        int fuelThen = fuel;
+        return () -> {
+            LOG.replace(0, LOG.length(), log);
+            logLengthAtYield = log.length();
+            probes = probesThen;
+            fuel = fuelThen;
+        };
+    }
+
+    /** Runs a paused copy to its end with no more pauses, and returns the log. */
+    protected final String finish() {
+        String interrupted = schedule;
+        schedule = "never";
+        check(run(), "a pause without a yield");
+        schedule = interrupted;
+        if (ex() != null) {
+            throw new AssertionError("the copy threw " + ex(), ex());
+        }
+        return wholeLog();
+    }
+
+    /** Returns what goes on from this pause: this, or a copy. */
+    protected Program successor(String when, Random choices) {
+        if (!isCopied()) {
+            return this;
+        }
         try {
-            Program copy = (Program) (schedule.equals("cloning") ? clone() : restored());
-            return random.nextInt(4) == 0 ? this : copy;
+            Program copy = (Program) (when.equals("cloning") ? clone() : restored());
+            return choices.nextInt(4) == 0 ? this : copy;
         } catch (IOException | ClassNotFoundException | CloneNotSupportedException failure) {
             throw new AssertionError(failure);
         }
