@@ -209,6 +209,9 @@ public final class RandomSuite {
                 for (String schedule : FAMILY.schedules) {
                     sandbox.expectLog(name, schedule, log);
                 }
+                if (FAMILY == Family.LOOPS) {
+                    Refusals.expectNoneGroundless(sandbox, name);
+                }
             }));
             if (FAMILY == Family.LOOPS) {
                 refusals.collect(sandbox);

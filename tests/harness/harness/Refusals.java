@@ -18,6 +18,13 @@ final class Refusals {
         add(counts, "REASONS", reasons);
     }
 
+    static void expectNoneGroundless(Sandbox sandbox, String program) throws ReflectiveOperationException {
+        Object complaint = ((Map<?, ?>) sandbox.loadClass("trial.Counts").getField("GROUNDLESS").get(null)).get(program);
+        if (complaint != null) {
+            throw new AssertionError(complaint);
+        }
+    }
+
     private static void add(Class<?> counts, String field, Map<String, Long> sums) throws ReflectiveOperationException {
         ((Map<?, ?>) counts.getField(field).get(null))
                 .forEach((key, n) -> sums.merge((String) key, (Long) n, Long::sum));

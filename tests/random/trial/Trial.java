@@ -23,7 +23,7 @@ import probe.Program;
  * another restored one or copy does.
  */
 public abstract class Trial extends Program {
-    private static final Pattern PLACE = Pattern.compile("\\(Random\\d+\\.java:\\d+\\)");
+    private static final Pattern PLACE = Pattern.compile("\\(\\w+\\.java:\\d+\\)");
     /** Copies that run after the original has ended. */
     private static final List<Runnable> LATE = new ArrayList<>();
     private static Class<?> begun;
@@ -159,7 +159,7 @@ public abstract class Trial extends Program {
 
     private <T> T excused(String action, Exception refusal) {
         if (!mayBeRefused()) {
-            throw new AssertionError("nothing here is a reason to refuse to " + action, refusal);
+            Counts.groundless(getClass(), action, refusal);
         }
         Counts.refusal(action, refusal);
         return null;

@@ -31,7 +31,8 @@ final class Container {
             new Container("Set", "ImmutableSortedSet.<#>of(@)", Trait.IMMUTABLE),
             new Container("Collection", "fill(HashMultiset.<#>create(), @)", Trait.HASHED),
             new Container("Collection", "fill(LinkedHashMultiset.<#>create(), @)"),
-            new Container("Collection", "fill(TreeMultiset.<#>create(), @)"),
+            // Its iterator never ends if the next element is removed.
+            new Container("Collection", "fill(TreeMultiset.<#>create(), @)", Trait.FIXED_SIZE),
             new Container("Map", "index(new HashMap<#, Integer>(), @)", Trait.HASHED, Trait.NULLS),
             new Container("Map", "index(new HashMap<#, Integer>(256), @)", Trait.HASHED),
             // Whether its iterator notices a new key depends on the capacity.
