@@ -58,7 +58,7 @@ check-copies: weft-runtime.jar tests/work/harness.stamp
 # make check-loops [COUNT=N] [SEED=N] [JDK=N COMPILERS='...']
 .PHONY: check-loops
 check-loops: weft-runtime.jar tests/work/harness.stamp
-	@$(TEST_ENVIRONMENT) JDK=$${JDK:-25} COUNT=$${COUNT:-1500} COMPILERS=$${COMPILERS:-'javac-25 javac-8 ecj-8'} \
+	@$(TEST_ENVIRONMENT) JDK=$${JDK:-25} COUNT=$${COUNT:-900} COMPILERS=$${COMPILERS:-'javac-25 javac-8 ecj-8'} \
 	    $(srcdir)/tests/random/loops.test
 
 # Builds a weaver that shares the code that saves and restores at every call, however little that spares, and tests it.

@@ -19,7 +19,8 @@ final class Refusals {
     }
 
     static void expectNoneGroundless(Sandbox sandbox, String program) throws ReflectiveOperationException {
-        Object complaint = ((Map<?, ?>) sandbox.loadClass("trial.Counts").getField("GROUNDLESS").get(null)).get(program);
+        Object complaint =
+                ((Map<?, ?>) sandbox.loadClass("trial.Counts").getField("GROUNDLESS").get(null)).get(program);
         if (complaint != null) {
             throw new AssertionError(complaint);
         }

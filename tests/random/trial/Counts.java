@@ -19,7 +19,8 @@ public final class Counts {
 
     /** The program goes on, so that this hides no wrong result. */
     static void groundless(Class<?> program, String action, Exception refusal) {
-        GROUNDLESS.putIfAbsent(program.getName(), "it has no reason to be refused, but " + action + " says: " + refusal);
+        GROUNDLESS.putIfAbsent(
+                program.getName(), "it has no reason to be refused, but " + action + " says: " + refusal);
     }
 
     static void refusal(String action, Exception refusal) {

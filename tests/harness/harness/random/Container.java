@@ -17,7 +17,7 @@ final class Container {
             new Container("List", "Arrays.<#>asList(@)", Trait.FIXED_SIZE, Trait.NULLS),
             new Container("List", "List.<#>of(@)", Trait.IMMUTABLE, Trait.JAVA_11),
             new Container("List", "ImmutableList.<#>of(@)", Trait.IMMUTABLE),
-            new Container("Queue", "fill(new ArrayDeque<#>(), @)"),
+            new Container("Queue", "fill(new ArrayDeque<#>(), @)", Trait.RING),
             new Container("Queue", "fill(new PriorityQueue<#>(), @)"),
             new Container("Queue", "fill(new ConcurrentLinkedQueue<#>(), @)", Trait.CONCURRENT),
             new Container("Set", "fill(new HashSet<#>(), @)", Trait.HASHED, Trait.NULLS),
@@ -39,7 +39,7 @@ final class Container {
             new Container("Map", "index(new Hashtable<#, Integer>(), @)", Trait.HASHED, Trait.FIXED_SIZE),
             new Container("Map", "index(new LinkedHashMap<#, Integer>(), @)", Trait.NULLS),
             new Container("Map", "index(new LinkedHashMap<#, Integer>(8, 1, true), @)", Trait.ACCESS_ORDER),
-            new Container("Map", "index(new TreeMap<#, Integer>(), @)"),
+            new Container("Map", "index(new TreeMap<#, Integer>(), @)", Trait.TREE),
             new Container("Map", "index(new EnumMap<Month, Integer>(Month.class), @)", Trait.ENUMS),
             new Container("Map", "index(new ConcurrentHashMap<#, Integer>(), @)", Trait.HASHED, Trait.CONCURRENT),
             new Container("Map", "index(new ConcurrentSkipListMap<#, Integer>(), @)", Trait.CONCURRENT,
@@ -58,6 +58,10 @@ final class Container {
         CONCURRENT,
         /** Its iterators see no changes, and make none. */
         SNAPSHOT,
+        /** What a loop meets after an addition depends on the capacity, which a copy does not keep. */
+        RING,
+        /** Which entries a removal overwrites depends on the shape, which a copy does not keep. */
+        TREE,
         IMMUTABLE,
         FIXED_SIZE,
         READ_ONLY_ENTRIES,

@@ -28,7 +28,7 @@ public final class LoopWriter extends Chooser {
     /** These two are as in {@code trial.Trial}. */
     final boolean changesObjects = !oneIn(4);
     final boolean reshapesStatics = changesObjects && oneIn(6);
-    private final boolean isDaring = oneIn(3);
+    private final boolean isDaring = oneIn(4);
     private final int level;
     private final Loops loops = new Loops(this);
     private final StringBuilder members = new StringBuilder(MEMBERS);

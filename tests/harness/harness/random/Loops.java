@@ -99,8 +99,10 @@ final class Loops {
         scope.loops.add(loop);
         String body = writer.block(scope) + PAUSE + (writer.oneIn(4) ? "" : "log(" + loop.element + ");\n");
         String removal = loop.iterator == null ? "" : removal(scope, loop, loop.turn + " % 2 == " + writer.below(2));
-        if (!removal.isEmpty() && loop.hasEntries() && loop.source.container.has(Trait.ENUMS)) {
-            loop.element = null; // an EnumMap's entry that has been removed shows its identity's hash code
+        // An EnumMap's entry that has been removed shows its identity's hash code.
+        if (!removal.isEmpty() && loop.hasEntries()
+                && (loop.source.container.has(Trait.ENUMS) || isCopied(loop.source, Trait.TREE))) {
+            loop.element = null;
         }
         body += removal + (writer.oneIn(2) ? change(scope) : useElement(scope))
                 + (writer.oneIn(8) ? "if (" + loop.turn + " == 2) break;\n" : "");
@@ -148,10 +150,20 @@ final class Loops {
     private String removal(LoopScope scope, Loop loop, String condition) {
         Container container = loop.source.container;
         if (loop.isReadOnly || container.has(Trait.SNAPSHOT) || !mayReshape(scope, loop.source)
-                || container.has(Trait.CONCURRENT) && !writer.dares()) {
+                || wouldShowShape(scope, loop.source, loop) || container.has(Trait.CONCURRENT) && !writer.dares()) {
             return "";
         }
         return "if (" + condition + ") " + loop.iterator + ".remove();\n" + maybePause();
+    }
+
+    private static boolean isCopied(Source source, Trait trait) {
+        return source.home != Home.STATIC && source.container.has(trait);
+    }
+
+    /** Whether a removal could overwrite the entry of any loop but the remover, which may be null. */
+    private static boolean wouldShowShape(LoopScope scope, Source source, Loop remover) {
+        return isCopied(source, Trait.TREE)
+                && scope.loopsOver(source).stream().anyMatch(loop -> loop != remover && loop.hasEntries());
     }
 
     /** Reads or writes an element that is in hand, across a pause. */
@@ -222,8 +234,10 @@ final class Loops {
         Container container = source.container;
         boolean isWatched = container.has(Trait.CONCURRENT) && !scope.loopsOver(source).isEmpty();
         // Whether a loop over a ConcurrentHashMap meets a new key depends on the capacity.
-        String add = isWatched && container.has(Trait.HASHED) ? "" : add(source, writer.literal(source.element));
-        if (writer.oneIn(2) || isWatched && !writer.dares()) {
+        boolean wouldShowCapacity = isWatched && container.has(Trait.HASHED)
+                                    || isCopied(source, Trait.RING) && !scope.loopsOver(source).isEmpty();
+        String add = wouldShowCapacity ? "" : add(source, writer.literal(source.element));
+        if (writer.oneIn(2) || wouldShowShape(scope, source, null) || isWatched && !writer.dares()) {
             return add;
         }
         String remove = source.name + ".remove(" + key(scope, source) + ");\n";
