@@ -223,7 +223,7 @@ public final class LoopWriter extends Chooser {
     private String call(LoopScope scope) {
         int form = below(7);
         // An inner object that pauses would drive the original from a clone.
-        boolean keepsThis = scope.hasThis && (form < 4 ? form != 0 : form != 4 && dares());
+        boolean keepsThis = scope.hasThis && (form < 4 ? form != 0 : form != 4 && oneIn(2) && dares());
         LoopScope inner = scope.callee(keepsThis);
         if (form == 2 || form == 3 || form == 5 && keepsThis == scope.hasThis) {
             return closure(inner, form == 5);
