@@ -55,7 +55,7 @@ final class Loops {
             view = "Collections.unmodifiable" + container.face.replace("Queue", "Collection") + "(" + view + ")";
         } else if (container.isList() && writer.oneIn(4)) {
             return view + ".subList(" + writer.below(2) + ", " + view + ".size() - " + writer.below(2) + ")";
-        } else if (!container.isMap() && source.home != Home.STATIC && writer.oneIn(20) && writer.dares()) {
+        } else if (!container.isMap() && source.home != Home.STATIC && writer.oneIn(60) && writer.dares()) {
             loop.isReadOnly = true;
             return "Iterables.unmodifiableIterable((Iterable<" + loop.type + ">) " + view + ")";
         }
