@@ -1,6 +1,7 @@
 #include "weaver/plan/displacement.h"
 
 #include "analysis/hierarchy/third_protocol.h"
+#include "weaver/protocol/lock_methods.h"
 
 /* The instructions between the store and the load. */
 struct finally {
@@ -147,11 +148,28 @@ static uint32_t find_way_on(struct flow *flow, struct finally copy, const struct
     return found;
 }
 
+/* It passes over what compilers add to a handler, and the release of a lock. */
+static bool call_may_wait(const struct finder *finder, uint32_t index)
+{
+    const struct flow *flow = finder->flow;
+    const struct pool *pool = &flow->file->pool;
+    const struct insn *insn = &flow->insns[index];
+    if (finder->site_at[index])
+        return true;
+    if (insn->op < OP_INVOKEVIRTUAL || insn->op > OP_INVOKEINTERFACE)
+        return false;
+    struct member_ref called = pool_member(pool, (unsigned)insn->operand);
+    if (slice_equals(called.owner, SLICE("java/lang/Throwable")))
+        return false;
+    const struct lock_method *lock = lock_method_called(flow->hierarchy, pool, insn);
+    return !lock || lock->effect != LOCK_RELEASES;
+}
+
 /* javac's try-with-resources looks like a `catch` that throws again, but keeps whatever its one call throws. */
-static bool may_pause(const struct finder *finder, struct finally copy, bool is_typed)
+static bool may_wait(const struct finder *finder, struct finally copy, bool is_typed)
 {
     for (uint32_t index = copy.first; index < copy.end; index++) {
-        if (!finder->site_at[index])
+        if (!call_may_wait(finder, index))
             continue;
         const struct handler *catcher = is_typed ? find_catcher(finder->flow, index, 0) : NULL;
         if (!catcher || !is_within(copy, catcher->target) || find_way_on(finder->flow, copy, catcher) > 0)
@@ -188,7 +206,7 @@ static void find_copies(struct finder *finder)
         if (end == 0)
             continue;
         struct finally copy = {target + 1, end, (unsigned)flow->insns[target].operand, state_stack(flow, entry)->type};
-        if (may_pause(finder, copy, !catches_any[target]) && !outlives(flow, copy))
+        if (may_wait(finder, copy, !catches_any[target]) && !outlives(flow, copy))
             *LIST_ADD(flow->arena, finder->copies) = copy;
     }
 }

@@ -2,9 +2,11 @@
  * `catch` block that always ends by throwing it again:
  *
  *     handler: astore thrown
- *              ...             the block's copy for exceptions. It counts only if it has a call that may pause
+ *              ...             the block's copy for exceptions. It counts only if it has a call that may wait
  *              aload thrown
  *              athrow
+ *
+ * A plain call may wait too, holding its thread. So every call counts, but for a few of the JDK's that are common there.
  *
  * Stored saves fix what a method saves, so this comes after the rest of the plan and makes do with it. That has two
  * effects. A pausing call from which the block cannot reach its end displaces nothing: the exception was lost anyway.

@@ -4,6 +4,7 @@ import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertSame;
 import static org.junit.Assert.assertTrue;
 
+import java.io.Closeable;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
@@ -78,6 +79,38 @@ public class FinallyTest extends TaskTestBase {
             } finally {
                 pause();
                 cancelAtOnce();
+            }
+        });
+    }
+
+    @Test
+    public void soDoesABlockWithOnlyPlainCalls() {
+        expect("[first] []", () -> {
+            try {
+                pause();
+                fail("first");
+            } finally {
+                cancelInPlainCall();
+            }
+        });
+        expect("[first] []", () -> {
+            try {
+                fail("first");
+            } catch (IOException first) {
+                cancelInPlainCall();
+                throw first;
+            }
+            pause();
+        });
+    }
+
+    @Test
+    @SuppressWarnings("try")
+    public void aPlainResourceKeepsItsFirstExceptionByItself() {
+        expect("[] [first]", () -> {
+            try (Closeable resource = this::cancelInPlainCall) {
+                pause();
+                fail("first");
             }
         });
     }
@@ -601,6 +634,10 @@ public class FinallyTest extends TaskTestBase {
         if (cancels) {
             cancelAtOnce();
         }
+    }
+
+    private void cancelInPlainCall() {
+        Task.runBlocking(this::cancel);
     }
 
     private void cancelAtOnce() {
