@@ -13,6 +13,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeoutException;
@@ -146,14 +147,15 @@ public class FailureRoutingTest extends TaskTestBase {
 
     @Test
     public void aChildThatIsCancelledOnItsWayOutHasStillFailed() {
-        Throwable thrown = failure(TimeoutException.class, fork(() -> Task.withTimeout(20, () -> {
+        Throwable thrown = failure(CompletionException.class, fork(() -> Task.withTimeout(20, () -> {
             try (TaskScope scope = new TaskScope()) {
                 scope.fork(this::failAndCleanUp);
                 Task.uncancellable(() -> mailbox.get());
                 scope.join();
             }
         })));
-        assertSame(broken, thrown.getSuppressed()[0].getCause());
+        assertSame(broken, thrown.getCause());
+        assertEquals(TimeoutException.class, thrown.getSuppressed()[0].getClass());
 
         logged.clear();
         Task<?> task = fork(this::failAndCleanUp);
@@ -184,7 +186,7 @@ public class FailureRoutingTest extends TaskTestBase {
         });
         mailbox.getb();
         paused(owner).requestCancel();
-        assertSame(broken, failure(CancellationException.class, owner).getSuppressed()[0].getCause());
+        assertSame(broken, failure(CompletionException.class, owner).getCause());
         assertEquals(Arrays.asList("clean"), seen);
     }
 

@@ -381,8 +381,8 @@ public abstract class Task<T> extends Strand implements Runnable, EventSubscribe
      * throws {@link CancellationException}, so its {@code finally} blocks run. Calls may nest. A body that ends without
      * having been thrown that exception has not timed out, and leaves no cancellation behind.
      *
-     * @throws TimeoutException in place of that cancellation. If that cut short a {@code finally} block, the exception
-     *     for which the block was running is thrown instead, with the timeout suppressed.
+     * @throws TimeoutException in place of that cancellation. If that met a real exception, as when it cut short a
+     *     {@code finally} block that was running for one, that is thrown instead, with the timeout suppressed.
      * @throws Exception whatever the body throws
      */
     public static <V> V withTimeout(long millis, Pausable.Spawn<V> body) throws Pausable, TimeoutException, Exception {
@@ -766,7 +766,7 @@ public abstract class Task<T> extends Strand implements Runnable, EventSubscribe
 
     /** Fixes the calling task's result, and returns what to throw. */
     private static Error beginExit(String operation, byte kind, Object result, Fiber fiber) {
-        TaskExit exit = TaskExit.of(operation, fiber);
+        TaskExit exit = TaskExit.of(operation, kind == FAILURE ? (Throwable) result : null, fiber);
         ((Task<?>) Strands.of(fiber)).setResult((byte) (EXITING | kind), result);
         return exit;
     }

@@ -13,6 +13,7 @@ import kilim.internal.sched.Recovery;
 import kilim.internal.sched.Seat;
 import kilim.internal.sched.Worker;
 import kilim.internal.wait.Cancellation;
+import kilim.internal.wait.Carried;
 import kilim.internal.wait.Context;
 import kilim.internal.wait.Ending;
 import kilim.internal.wait.Host;
@@ -292,14 +293,15 @@ final class TaskRunner implements Host, Locals.Body<Task<?>> {
     private static void fail(Task<?> task, Throwable thrown) {
         Throwable failure = thrown;
         try {
-            TaskExit exit = TaskExit.find(thrown, task);
+            failure = Carried.behind(thrown);
+            TaskExit exit = TaskExit.find(failure, task);
             if (exit != null) {
                 for (Throwable closeFailure : exit.getSuppressed()) {
                     task.reportProblem(closeFailure);
                 }
                 return;
             }
-            failure = WeavingErrors.explain(Cancellation.failureBehind(task, thrown));
+            failure = WeavingErrors.explain(failure);
         } catch (Throwable ignored) {
             // The failure stands as it was thrown.
         }

@@ -37,6 +37,11 @@ public final class Failures {
         return failure;
     }
 
+    /** Whether it is only the frames that {@link #withTaskFrames} has added. */
+    public static boolean isTrace(Throwable suppressed) {
+        return suppressed instanceof WaitedHere;
+    }
+
     private static boolean isChecked(Throwable failure) {
         return !(failure instanceof RuntimeException || failure instanceof Error);
     }

@@ -1,7 +1,6 @@
 package kilim.internal.wait;
 
 import java.util.concurrent.CancellationException;
-import kilim.internal.frames.Unwinding;
 import kilim.internal.reflect.Failures;
 
 /** Asks a strand to stop, and throws that at its waits: once for each request, so that it can then clean up. */
@@ -28,26 +27,12 @@ public final class Cancellation {
 
     /** Keeps an exception that was on its way, if what has taken its place is the runtime's way of ending a wait. */
     public static void noteDisplaced(Throwable thrown, Throwable onItsWay) {
-        if (onItsWay == null || onItsWay == thrown || onItsWay instanceof CancellationException
-                || onItsWay instanceof Unwinding) {
+        if (onItsWay == null || onItsWay == thrown || thrown instanceof VirtualMachineError) {
             return;
         }
-        if (thrown instanceof CancellationException) {
-            Extras extras = Strands.current().ownExtras();
-            if (!Deadline.throwInstead(extras, thrown, onItsWay)) {
-                thrown.addSuppressed(onItsWay);
-                extras.displaced = extras.displacer == thrown ? extras.displaced : onItsWay;
-                extras.displacer = thrown;
-            }
-        } else if (!(thrown instanceof VirtualMachineError) && Strands.current().ownExtras().childsFailure == thrown) {
-            thrown.addSuppressed(onItsWay);
+        if (thrown instanceof CancellationException || Strands.current().ownExtras().childsFailure == thrown) {
+            Carried.add(thrown, onItsWay);
         }
-    }
-
-    /** What a strand has failed with, given what has ended it: a cancellation does not hide an exception. */
-    public static Throwable failureBehind(Strand strand, Throwable thrown) {
-        Extras extras = strand.extras;
-        return extras != null && extras.displacer == thrown ? extras.displaced : thrown;
     }
 
     static boolean isPending(Strand strand) {

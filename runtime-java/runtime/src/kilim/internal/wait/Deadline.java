@@ -37,8 +37,6 @@ public final class Deadline extends Timeout implements EventSubscriber, Fibers.B
     private volatile boolean passed;
     /** The cancellation that the body has been thrown for this deadline, or null. */
     private CancellationException thrown;
-    /** The exception that was on its way when that happened, or null. */
-    private Throwable displaced;
     /** Whether it has been thrown one that is meant to go further: for a request, or for a deadline outside. */
     private boolean overtaken;
     /** Whether its call's frame is off the stack. If so while the strand runs, an error has skipped its closing. */
@@ -66,16 +64,7 @@ public final class Deadline extends Timeout implements EventSubscriber, Fibers.B
             if (deadline.thrown == null || deadline.overtaken) {
                 throw cancellation;
             }
-            TimeoutException timeout = new TimeoutException("timed out after " + millis + " ms");
-            timeout.initCause(cancellation);
-            if (deadline.displaced == null) {
-                for (Throwable later : cancellation.getSuppressed()) { // such as a child's, from closing a scope
-                    timeout.addSuppressed(later);
-                }
-                throw timeout;
-            }
-            deadline.displaced.addSuppressed(timeout);
-            throw Failures.rethrow(deadline.displaced);
+            throw Failures.rethrow(inPlaceOf(cancellation, millis));
         } finally {
             deadline.offStack = true;
             deadline.close();
@@ -105,19 +94,6 @@ public final class Deadline extends Timeout implements EventSubscriber, Fibers.B
             shield = shield.outer;
         }
         return shield;
-    }
-
-    /** Has the deadline that caused a cancellation throw another exception instead. Says whether there is one. */
-    static boolean throwInstead(Extras extras, Throwable cancellation, Throwable onItsWay) {
-        Deadline cause = extras.deadline;
-        while (cause != null && (cause.thrown != cancellation || cause.overtaken)) {
-            cause = cause.outer;
-        }
-        if (cause == null || cause.displaced != null) {
-            return false;
-        }
-        cause.displaced = onItsWay;
-        return true;
     }
 
     /** Closes the deadlines whose frames were lost to an error in saving or rewinding. The strand itself calls it. */
@@ -224,6 +200,20 @@ public final class Deadline extends Timeout implements EventSubscriber, Fibers.B
             Cancellation.throwIfPending(strand);
         }
         return new Deadline(strand, body, isShield, fiber);
+    }
+
+    /** The timeout, or what the cancellation carries. That must not lead back to itself through a cause. */
+    private static Throwable inPlaceOf(CancellationException cancellation, long millis) {
+        TimeoutException timeout = new TimeoutException("timed out after " + millis + " ms");
+        Throwable real = Carried.behind(cancellation);
+        if (real == cancellation) {
+            return timeout.initCause(cancellation);
+        }
+        if (!(real instanceof TaskExit)) {
+            timeout.setStackTrace(cancellation.getStackTrace());
+            real.addSuppressed(timeout);
+        }
+        return real;
     }
 
     /** Whether a deadline within the innermost shield has passed, and has not been thrown. */

@@ -24,9 +24,6 @@ public final class Extras {
     volatile Deadline deadline;
     /** The last failure of a child that one of its waits has thrown. */
     Throwable childsFailure;
-    /** The last cancellation that has taken the place of an exception, and the first such exception; or null. */
-    Throwable displacer;
-    Throwable displaced;
     /** Null until someone wants to know of its end. Written under the monitor. */
     volatile Ending ending;
 
@@ -52,8 +49,6 @@ public final class Extras {
     /** Gives up all that a task which is ending still has. */
     void release(Strand task) {
         childsFailure = null;
-        displacer = null;
-        displaced = null;
         pins = Math.min(pins, 1);
         Pins.unpin(task);
         Object found = jdkLocks == null ? null : Hold.releaseAll(this);

@@ -40,7 +40,7 @@ public final class Futures {
             Waits.await(completion, null, Waits.FOREVER);
         } catch (Throwable cancellation) {
             if (cancels && !(cancellation instanceof KilimException)) {
-                cancel(stage, cancellation);
+                cancel(stage);
             }
             throw cancellation;
         }
@@ -52,11 +52,11 @@ public final class Futures {
         throw Failures.fromElsewhere(wrapped ? failure.getCause() : failure);
     }
 
-    private static void cancel(CompletionStage<?> stage, Throwable cancellation) {
+    private static void cancel(CompletionStage<?> stage) {
         try {
             stage.toCompletableFuture().cancel(true);
         } catch (RuntimeException refusal) {
-            cancellation.addSuppressed(refusal);
+            Strand.host.report(Strands.current(), refusal);
         }
     }
 

@@ -1,8 +1,13 @@
 package kilim.internal.wait;
 
+import java.io.InterruptedIOException;
+import java.net.SocketTimeoutException;
+import java.nio.channels.ClosedByInterruptException;
+import java.nio.channels.FileLockInterruptionException;
 import java.util.Collections;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.Executor;
 import kilim.Pausable;
 import kilim.internal.reflect.Failures;
@@ -20,6 +25,8 @@ import kilim.internal.sched.Seat;
  * @param <T> the result's type
  */
 public final class OffloadedCall<T> extends Wait implements Runnable, Locals.Body<Callable<T>> {
+    private static final int MAX_WRAPPINGS = 16;
+
     private final Executor chosen;
     private final Context context = Context.forCall();
     private final Map<ThreadLocal<?>, Object> localsBefore = Locals.snapshot();
@@ -180,11 +187,38 @@ public final class OffloadedCall<T> extends Wait implements Runnable, Locals.Bod
                 Cancellation.throwIfPending(waiter.strand());
             } catch (Throwable cancellation) {
                 if (failure != null && failure != cancellation) {
-                    cancellation.addSuppressed(failure);
+                    passFailureTo(cancellation);
                 }
                 throw cancellation;
             }
         }
         throw wrap ? Failures.fromElsewhere(failure) : Failures.rethrow(Failures.withTaskFrames(failure));
+    }
+
+    /** A failure that only says that the call was stopped is the cancellation's cause. It carries any other. */
+    private void passFailureTo(Throwable cancellation) {
+        Throwable stop = failure;
+        for (int i = 0; stop != null && !meansStopped(stop); i++) {
+            stop = i < MAX_WRAPPINGS ? stop.getCause() : null;
+        }
+        if (stop == null) {
+            Carried.add(cancellation, failure);
+            return;
+        }
+        boolean isBare = true;
+        for (Throwable each = failure; each != null; each = each == stop ? null : each.getCause()) {
+            for (Throwable suppressed : each.getSuppressed()) {
+                isBare &= !Carried.add(cancellation, suppressed);
+            }
+        }
+        if (isBare && cancellation != waiter.strand().ownExtras().childsFailure) {
+            cancellation.initCause(failure);
+        }
+    }
+
+    private static boolean meansStopped(Throwable thrown) {
+        return thrown instanceof InterruptedException || thrown instanceof CancellationException
+                || thrown instanceof ClosedByInterruptException || thrown instanceof FileLockInterruptionException
+                || thrown instanceof InterruptedIOException && !(thrown instanceof SocketTimeoutException);
     }
 }
