@@ -19,6 +19,10 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import kilim.Cell;
+import kilim.Mailbox;
 import kilim.Pausable;
 import kilim.Task;
 import org.junit.Test;
@@ -81,6 +85,134 @@ public class BlockingCallTest extends TaskTestBase {
         for (Thread thread : threads) {
             thread.join();
         }
+    }
+
+    /** Starts a task that makes the call, and cancels it once the call has parked. */
+    private Task<?> cancelledIn(Pausable.Fork call) {
+        CompletableFuture<Thread> thread = new CompletableFuture<>();
+        Task<?> task = fork(() -> Task.callBlocking(() -> {
+            thread.complete(Thread.currentThread());
+            Task.runBlocking(call);
+            return null;
+        }));
+        until(() -> thread.join().getState() != Thread.State.RUNNABLE);
+        task.requestCancel();
+        return task;
+    }
+
+    @Test
+    public void cancellingEndsTheWaitsThatBlock() {
+        Cell<String> full = new Cell<>();
+        full.putb("a");
+        Mailbox<String> empty = new Mailbox<>();
+        RuntimeException late = new IllegalStateException();
+        Lock held = new kilim.ReentrantLock();
+        Lock free = new kilim.ReentrantLock();
+        Task<?> holder = paused(fork(() -> {
+            held.lock();
+            empty.get();
+            held.unlock();
+            throw late;
+        }));
+        Pausable.Fork awaitCondition = () -> {
+            free.lock();
+            try {
+                free.newCondition().awaitUninterruptibly();
+            } finally {
+                free.unlock();
+            }
+        };
+        Pausable.Fork[] waits = {empty::getb, () -> empty.getb(HOUR), () -> full.putb("b"), holder::joinb,
+                holder::joinValueb, held::lock, awaitCondition};
+        for (Pausable.Fork wait : waits) {
+            failure(CancellationException.class, cancelledIn(wait));
+        }
+        assertEquals(1, full.size());
+        empty.putb("end");
+        holder.joinb();
+        assertEquals("no one is waiting to be given it", Arrays.asList(late), logged);
+        assertTrue(held.tryLock());
+    }
+
+    @Test
+    public void oneCancellationIsMetOnce() {
+        Pausable.Fork[] waits = {() -> Thread.sleep(HOUR), () -> Task.sleep(HOUR), () -> new Cell<String>().getb()};
+        for (Pausable.Fork wait : waits) {
+            seen.clear();
+            failure(CancellationException.class, cancelledIn(() -> {
+                try {
+                    wait.execute();
+                } finally {
+                    Task.sleep(1);
+                    Thread.sleep(1);
+                    new Cell<String>().getb(1);
+                    seen.add("clean");
+                }
+            }));
+            assertEquals(Arrays.asList("clean"), seen);
+        }
+    }
+
+    @Test
+    public void anInterruptThatIsPutBackCancelsTheNextWait() {
+        failure(CancellationException.class, cancelledIn(() -> {
+            try {
+                Thread.sleep(HOUR);
+            } catch (InterruptedException interrupt) {
+                Thread.currentThread().interrupt();
+            }
+            Task.sleep(HOUR);
+        }));
+    }
+
+    @Test
+    public void uncancellableKeepsTheInterruptForAfterwards() {
+        Pausable.Fork cleanUp = () -> {
+            Task<?> self = Task.getCurrentTask();
+            Thread.sleep(20);
+            seen.add(self.isCancelRequested());
+        };
+        Pausable.Fork[] calls = {() -> Task.uncancellable(cleanUp), () -> {
+                                     until(Thread.currentThread()::isInterrupted);
+                                     Task.uncancellable(cleanUp);
+                                 }};
+        for (Pausable.Fork call : calls) {
+            failure(CancellationException.class, cancelledIn(() -> {
+                call.execute();
+                Thread.sleep(HOUR);
+            }));
+        }
+        assertEquals(Arrays.asList(false, false), seen);
+    }
+
+    @Test
+    public void callsThatWaitForOtherCallsLeaveRoomForThem() {
+        Set<Thread> threads = ConcurrentHashMap.newKeySet();
+        CountDownLatch poolIsFull = new CountDownLatch(POOL_SIZE);
+        List<Task<?>> tasks = new ArrayList<>();
+        for (int i = 0; i < 3 * POOL_SIZE; i++) {
+            tasks.add(fork(() -> Task.callBlocking(() -> {
+                threads.add(Thread.currentThread());
+                poolIsFull.countDown();
+                poolIsFull.await();
+                return Task.runBlocking(() -> Task.callBlocking(() -> 1));
+            })));
+        }
+        tasks.forEach(TaskTestBase::result);
+        until(() -> threads.stream().filter(Thread::isAlive).count() <= POOL_SIZE);
+    }
+
+    @Test
+    public void aCallHasNotItsTasksReadLock() {
+        ReentrantReadWriteLock lock = new ReentrantReadWriteLock();
+        lock.readLock().lock(); // the first reader's count is not in a thread local
+        inTask(() -> {
+            lock.readLock().lock();
+            assertEquals(0, (int) Task.callBlocking(lock::getReadHoldCount));
+            assertEquals(1, lock.getReadHoldCount());
+            lock.readLock().unlock();
+        });
+        assertEquals(1, lock.getReadLockCount());
     }
 
     private static int query(SQLException failure) throws SQLException {

@@ -248,6 +248,11 @@ public class WaitContractTest extends TaskTestBase {
                 assertEquals(InterruptedException.class, Task.await(outcome).getClass());
                 return;
             }
+            if (caller != null && kind == WaitKind.KILIM_LOCK) {
+                assertEquals(CancellationException.class, Task.await(outcome).getClass());
+                fork(pair.release).joinValue();
+                return;
+            }
         }
         if (end == End.NORMALLY || kind.nature == Nature.BLOCKS) {
             assertFalse(outcome.isDone());

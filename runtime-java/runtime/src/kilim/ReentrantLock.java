@@ -16,6 +16,8 @@ import kilim.internal.wait.Waits;
  * go on. The wait throws {@code IllegalStateException} if that cannot help: the holder is pinned to the waiting thread,
  * or both are on a custom scheduler that {@linkplain Scheduler#canBlock cannot block}.
  *
+ * <p>Within {@link Task#callBlocking}, cancelling the task ends any wait for it or for one of its conditions.
+ *
  * <p>The inherited methods that list or count waiting threads do not see this lock's waiters.
  */
 public class ReentrantLock extends java.util.concurrent.locks.ReentrantLock {

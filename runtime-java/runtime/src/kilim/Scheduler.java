@@ -246,8 +246,9 @@ public abstract class Scheduler {
     }
 
     /**
-     * Returns where a call of {@link Task#callBlocking} runs. The scheduler's own pool has at most 64 threads, or the
-     * property {@code kilim.Scheduler.maxBlockingThreads}. Further calls wait in order.
+     * Returns where a call of {@link Task#callBlocking} runs. The scheduler's own pool runs 64 at once, or the
+     * property {@code kilim.Scheduler.maxBlockingThreads}, not counting those that are in one of Weft's waits. Further
+     * calls wait in order.
      *
      * @param chosen the executor that the task named, or null for the scheduler's own pool
      */

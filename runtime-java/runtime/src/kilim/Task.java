@@ -351,8 +351,8 @@ public abstract class Task<T> extends Strand implements Runnable, EventSubscribe
 
     /**
      * Runs a call that blocks on an executor, and pauses until it returns. It fails as {@link #await} does.
-     * Cancelling the task interrupts the call and cancels a wait within it, and still waits for it. If the call returns
-     * a value all the same, so does this method, and the task's next wait is cancelled.
+     * Cancelling the task stops the call once, by an interrupt or by cancelling a wait of Weft's within it, and still
+     * waits for it. If the call returns a value all the same, so does this method, and the task's next wait is cancelled.
      */
     public static <V> V callBlocking(Executor executor, Callable<V> call) throws Pausable {
         return OffloadedCall.call(Objects.requireNonNull(executor, "executor"), call, true);
@@ -504,8 +504,13 @@ public abstract class Task<T> extends Strand implements Runnable, EventSubscribe
 
     /** As {@link #joinValue()}, but blocks the thread. An interrupt is kept for later. */
     public final T joinValueb() throws Exception {
-        claimOutcome();
-        joinb();
+        Ending ending = claimOutcome();
+        try {
+            joinb();
+        } catch (Throwable cancellation) {
+            disclaim(ending);
+            throw cancellation;
+        }
         return outcome();
     }
 

@@ -1,21 +1,25 @@
 package kilim.internal.sched;
 
+import java.util.Deque;
 import java.util.LinkedList;
-import java.util.Queue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 
 /**
  * Runs calls that block, on a bounded number of threads. Further calls wait in order. Unlike the JDK's pools it makes a
  * thread only if none is idle, still takes calls after a shutdown, and loses neither a call nor a thread to an error.
- * The monitor guards all fields.
+ *
+ * <p>A thread that is in one of the runtime's waits does not count, since it may be waiting for a call that is queued.
+ * That is most likely the newest, so the thread that takes its place begins there. When it goes on, the pool has a
+ * thread too many until a call ends. The monitor guards all fields.
  */
 public final class BlockingPool implements Executor {
     private static final long IDLE_NANOS = TimeUnit.SECONDS.toNanos(60);
 
     private final int maxThreads = Math.max(1, Integer.getInteger("kilim.Scheduler.maxBlockingThreads", 64));
     /** Linked, as an ArrayDeque that cannot grow loses its elements. */
-    private final Queue<Runnable> calls = new LinkedList<>();
+    private final Deque<Runnable> calls = new LinkedList<>();
+    /** Those that count towards the limit. */
     private int threads;
     private int idleThreads;
     private boolean shutdown;
@@ -26,10 +30,9 @@ public final class BlockingPool implements Executor {
     /** Queues a call, which must not throw. It fails, having queued nothing, only if it has no thread or memory. */
     @Override
     public synchronized void execute(Runnable call) {
-        if (calls.size() >= idleThreads && threads < maxThreads) {
+        if (calls.size() >= idleThreads) {
             try {
-                Threads.create("weft-blocking", this::work).start();
-                threads++;
+                addThread(false);
             } catch (OutOfMemoryError refusal) {
                 if (threads == 0) {
                     throw refusal;
@@ -46,23 +49,69 @@ public final class BlockingPool implements Executor {
         notifyAll();
     }
 
-    private void work() {
-        boolean more = true;
+    /** The calling thread is about to wait. Returns its pool, on which to call {@link #endWait}, or null. */
+    public static BlockingPool beginWait() {
+        Seat seat = Seat.current();
+        BlockingPool pool = seat == null ? null : seat.blockingPool;
+        if (pool != null) {
+            pool.replaceCaller();
+        }
+        return pool;
+    }
+
+    /** The calling thread counts again. */
+    public synchronized void endWait() {
+        threads++;
+    }
+
+    private synchronized void replaceCaller() {
+        threads--;
+        try {
+            if (calls.size() > idleThreads) {
+                addThread(true);
+            }
+        } catch (VirtualMachineError ignored) {
+            // The calls stay queued for the threads that there are.
+        }
+    }
+
+    private void addThread(boolean newestFirst) {
+        if (threads < maxThreads) {
+            Threads.create("weft-blocking", () -> work(newestFirst)).start();
+            threads++;
+        }
+    }
+
+    private void work(boolean newestFirst) {
+        boolean more = runNext(newestFirst);
         while (more) {
-            more = runNext(); // a method of its own, so that an idle thread keeps no call alive
+            more = runNext(false); // a method of its own, so that an idle thread keeps no call alive
         }
         Seat.vacate();
     }
 
-    private boolean runNext() {
-        Runnable call = take();
+    private boolean runNext(boolean newest) {
+        Runnable call = take(newest);
         if (call != null) {
+            enrol();
             call.run();
         }
         return call != null;
     }
 
-    private synchronized Runnable take() {
+    private void enrol() {
+        try {
+            Seat.own().blockingPool = this;
+        } catch (OutOfMemoryError ignored) {
+            // The call needs a seat too, and fails without one.
+        }
+    }
+
+    private synchronized Runnable take(boolean newest) {
+        if (threads > maxThreads && !newest) {
+            threads--;
+            return null;
+        }
         long start = System.nanoTime();
         long left = IDLE_NANOS;
         idleThreads++;
@@ -79,6 +128,6 @@ public final class BlockingPool implements Executor {
         if (calls.isEmpty()) {
             threads--;
         }
-        return calls.poll();
+        return newest ? calls.pollLast() : calls.poll();
     }
 }

@@ -102,7 +102,7 @@ public class Locals {
             Object map = ThreadMaps.get(Thread.currentThread(), kind == 1);
             for (Reference<?> entry : map == null ? new Reference<?>[ 0 ] : ThreadMaps.entries(map)) {
                 Object key = entry == null ? null : entry.get();
-                if (key != null && !NativeCaches.isOfJdk(key, ThreadMaps.valueOf(entry))) {
+                if (key != null && !staysWithThread(key, ThreadMaps.valueOf(entry))) {
                     all = all.isEmpty() ? new IdentityHashMap<>(ThreadMaps.size(map)) : all;
                     all.put((ThreadLocal<?>) key, ThreadMaps.valueOf(entry));
                 }
@@ -124,6 +124,11 @@ public class Locals {
                 ((ThreadLocal<Object>) entry.getKey()).set(entry.getValue());
             }
         }
+    }
+
+    /** The JDK's buffers do, and so does its count of the times that the thread holds a read lock. */
+    private static boolean staysWithThread(Object key, Object value) {
+        return NativeCaches.isOfJdk(key, value) || key.getClass().getName().startsWith("java.util.concurrent.locks.");
     }
 
     /** Returns why the job cannot run, or null. */

@@ -3,10 +3,7 @@ package kilim.internal.sched;
 import java.lang.ref.WeakReference;
 import kilim.internal.reflect.WeakTable;
 
-/**
- * What a thread is running. Only that thread touches its seat. It is no
- * thread local, since those belong to the job.
- */
+/** What a thread is running. Only that thread touches it. It is no thread local, since those belong to the job. */
 public final class Seat {
     private static final WeakTable<Thread, Seat> SEATS = new WeakTable<>();
     /** Spreads the threads' numbers, which come in runs. */
@@ -14,6 +11,8 @@ public final class Seat {
 
     /** Null unless the thread is a pool's. */
     Worker worker;
+    /** Null unless the thread is one for blocking calls. */
+    BlockingPool blockingPool;
     /** A job that no pool has given the thread, or that runs inside another; or null. */
     private Job guest;
     /** Whether a job other than the worker's has its {@link Locals} on the thread. */
@@ -66,6 +65,7 @@ public final class Seat {
         Seat seat = current();
         if (seat != null) {
             seat.worker = null;
+            seat.blockingPool = null;
             seat.caches.leaveWith(Thread.currentThread());
         }
     }

@@ -35,8 +35,13 @@ public final class Cancellation {
         }
     }
 
+    /** Whether the strand's next wait throws. Only the strand itself may call it. */
     static boolean isPending(Strand strand) {
-        return Phases.isPending(strand.state);
+        return Phases.isPending(strand.state) && isStillPending(strand);
+    }
+
+    private static boolean isStillPending(Strand strand) {
+        return !(strand instanceof StandIn && ((StandIn) strand).dropUsedStop()) || Phases.isPending(strand.state);
     }
 
     /**
@@ -57,6 +62,9 @@ public final class Cancellation {
                 new CancellationException(strand + (requested ? " was cancelled" : " has passed a deadline"));
         if (requested) {
             Phases.change(strand, Phases.CANCEL_PENDING, 0);
+            if (strand instanceof StandIn) {
+                ((StandIn) strand).dropInterrupt();
+            }
         }
         Deadline.noteCancellation(strand, cancellation, requested);
         throw cancellation;

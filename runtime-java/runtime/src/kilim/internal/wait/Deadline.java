@@ -290,5 +290,8 @@ public final class Deadline extends Timeout implements EventSubscriber, Fibers.B
         Phases.change(strand, Phases.DEADLINE_PENDING | Phases.SHIELDED,
                 (isAnyDue(extras) ? Phases.DEADLINE_PENDING : 0) | (shieldOf(extras) != null ? Phases.SHIELDED : 0));
         Scope.review(strand);
+        if (strand instanceof StandIn) {
+            ((StandIn) strand).reviewShield();
+        }
     }
 }

@@ -61,7 +61,7 @@ final class HeldThread extends ThreadWaiter {
         held.leaveScheduler();
         String stall = null;
         while (!held.isServed()) {
-            stall = held.parkUnlessStalled(wait, Waits.FOREVER, false, mayGiveUp);
+            stall = held.parkUnlessStalled(wait, Waits.FOREVER, NO_INTERRUPT, mayGiveUp);
             if (stall != null && Phases.claim(strand)) {
                 held.release();
             } else {
@@ -107,9 +107,9 @@ final class HeldThread extends ThreadWaiter {
     }
 
     @Override
-    String blockOnce(Wait blocker, long nanos, boolean interruptible, boolean mayGiveUp) {
+    String blockOnce(Wait blocker, long nanos, int heeds, boolean mayGiveUp) {
         begin();
-        String stall = parkUnlessStalled(blocker, nanos, interruptible, mayGiveUp);
+        String stall = parkUnlessStalled(blocker, nanos, heeds, mayGiveUp);
         stalled = stall != null;
         end();
         return stall;
@@ -164,19 +164,19 @@ final class HeldThread extends ThreadWaiter {
         tell(Host.AFTER_BLOCKING);
     }
 
-    private String parkUnlessStalled(Wait wait, long nanos, boolean interruptible, boolean mayGiveUp) {
+    private String parkUnlessStalled(Wait wait, long nanos, int heeds, boolean mayGiveUp) {
         Object blocker = wait != null ? wait : owner;
         if (worker == null) {
-            park(blocker, nanos, interruptible);
+            park(blocker, nanos, heeds);
             return null;
         }
         long start = System.nanoTime();
-        for (long left = nanos; !isServed() && left > 0 && !(interruptible && thread.isInterrupted());) {
+        for (long left = nanos; !isServed() && left > 0 && !isCutShort(heeds);) {
             String stall = findStall(wait);
             if (stall != null && mayGiveUp) {
                 return stall;
             }
-            park(blocker, Math.min(left, worker.stallCheckNanos()), interruptible);
+            park(blocker, Math.min(left, worker.stallCheckNanos()), heeds);
             left = nanos - (System.nanoTime() - start);
         }
         return null;

@@ -54,7 +54,12 @@ public final class Mutex extends WaitQueue {
             return true;
         }
         ThreadWaiter waiter = HeldThread.forWait(this, true);
-        return waiter.await(this, fair ? null : RETRY, nanos, interruptible, nanos == Waits.FOREVER) != null;
+        int heeds = interruptible ? ThreadWaiter.ANY_INTERRUPT : ThreadWaiter.STOP;
+        boolean taken = waiter.await(this, fair ? null : RETRY, nanos, heeds, nanos == Waits.FOREVER) != null;
+        if (!taken && !interruptible) {
+            ThreadWaiter.throwIfStopped();
+        }
+        return taken;
     }
 
     /** Undoes one taking of the lock. */
@@ -134,7 +139,7 @@ public final class Mutex extends WaitQueue {
 
     /** Takes the lock again after a wait on a condition, with a waiter that was made before it was given up. */
     void relock(ThreadWaiter waiter, int count) {
-        waiter.await(this, null, Waits.FOREVER, false, false);
+        waiter.await(this, null, Waits.FOREVER, ThreadWaiter.NO_INTERRUPT, false);
         holds = count;
     }
 

@@ -27,7 +27,9 @@ public final class MutexCondition extends WaitQueue implements Condition {
 
     @Override
     public void awaitUninterruptibly() {
-        awaitSignal(Waits.FOREVER, false);
+        if (!awaitSignal(Waits.FOREVER, ThreadWaiter.STOP)) {
+            ThreadWaiter.throwIfStopped();
+        }
     }
 
     @Override
@@ -40,7 +42,7 @@ public final class MutexCondition extends WaitQueue implements Condition {
     @Override
     public boolean await(long time, TimeUnit unit) throws InterruptedException {
         throwIfInterrupted();
-        if (awaitSignal(unit.toNanos(time), true)) {
+        if (awaitSignal(unit.toNanos(time), ThreadWaiter.ANY_INTERRUPT)) {
             return true;
         }
         throwIfInterrupted();
@@ -90,10 +92,10 @@ public final class MutexCondition extends WaitQueue implements Condition {
         return waiter != null;
     }
 
-    private boolean awaitSignal(long nanos, boolean interruptible) {
+    private boolean awaitSignal(long nanos, int heeds) {
         int holds = lock.requireHeld();
         ThreadWaiter waiter = HeldThread.forWait(this, true);
-        boolean signalled = waiter.await(this, null, nanos, interruptible, false) != null;
+        boolean signalled = waiter.await(this, null, nanos, heeds, false) != null;
         lock.relock(waiter, holds);
         return signalled;
     }

@@ -164,10 +164,7 @@ public final class OffloadedCall<T> extends Wait implements Runnable, Locals.Bod
             if (thread == null) {
                 over = true;
             } else {
-                thread.interrupt();
-                if (Cancellation.request(standIn)) {
-                    Slices.requeue(standIn);
-                }
+                standIn.stop(thread);
             }
         }
         return over;

@@ -17,6 +17,7 @@ import kilim.internal.reflect.Failures;
 import kilim.internal.reflect.Trace;
 import kilim.internal.reflect.WeavingErrors;
 import kilim.internal.sched.Backlog;
+import kilim.internal.sched.BlockingPool;
 import kilim.internal.sched.Locals;
 import kilim.internal.sched.Recovery;
 import kilim.internal.sched.Seat;
@@ -34,7 +35,7 @@ public final class Slices {
         Strand.host = host;
         Recovery.loadClasses(Arrays.class, CancellationException.class, Error.class, LockSupport.class, Math.class,
                 NoSuchFieldError.class, OutOfMemoryError.class, RejectedExecutionException.class, System.class,
-                Thread.class, Thread.State.class, Throwable.class, TimeUnit.class, Backlog.class, Bodies.class,
+                Thread.class, Thread.State.class, Throwable.class, TimeUnit.class, Backlog.class, BlockingPool.class, Bodies.class,
                 Cancellation.class, Carried.class, Channel.class, Context.class, Deadline.class, Ending.class, Extras.class,
                 Failures.class, Fiber.class, Fibers.class, Futures.class, HeldThread.class, Hold.class,
                 Inspection.class, JdkLocks.class, Listeners.class, Mutex.class, Phases.class, Pins.class, Locals.class,

@@ -5,11 +5,18 @@ import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.concurrent.locks.LockSupport;
 import kilim.Event;
 import kilim.EventPublisher;
+import kilim.internal.sched.BlockingPool;
 import kilim.internal.sched.Seat;
 import kilim.internal.sched.Spinning;
 
 /** A thread that blocks. Within a task it is a {@link HeldThread}. */
 class ThreadWaiter extends Waiter {
+    // Which interrupts a wait heeds. Any other is kept for later.
+    static final int NO_INTERRUPT = 0;
+    /** Only one that {@linkplain StandIn#stop stops a blocking call}. The caller then needs {@link #throwIfStopped}. */
+    static final int STOP = 1;
+    static final int ANY_INTERRUPT = 2;
+
     private static final AtomicIntegerFieldUpdater<ThreadWaiter> MAY_PARK =
             AtomicIntegerFieldUpdater.newUpdater(ThreadWaiter.class, "mayPark");
 
@@ -23,12 +30,20 @@ class ThreadWaiter extends Waiter {
         super(null);
     }
 
+    /** Follows a wait that heeded {@link #STOP} and got nothing. */
+    static void throwIfStopped() {
+        StandIn stopped = StandIn.ofStoppedCall();
+        if (stopped != null) {
+            Cancellation.throwIfPending(stopped);
+        }
+    }
+
     /**
      * As {@link Waits#block}. It can be called again afterwards, and allocates nothing.
      *
      * @param mayGiveUp whether it throws if it keeps other tasks from running for too long
      */
-    final Object await(Wait wait, Object brought, long nanos, boolean interruptible, boolean mayGiveUp) {
+    final Object await(Wait wait, Object brought, long nanos, int heeds, boolean mayGiveUp) {
         Object result = wait.enter(nanos > 0 ? this : null, brought);
         if (result != null || nanos <= 0) {
             return result;
@@ -37,8 +52,8 @@ class ThreadWaiter extends Waiter {
         String stall = null;
         try {
             for (long left = nanos;
-                    !wait.isOver(this) && left > 0 && stall == null && !(interruptible && thread.isInterrupted());) {
-                stall = blockOnce(wait, left, interruptible, mayGiveUp);
+                    !wait.isOver(this) && left > 0 && stall == null && !isCutShort(heeds);) {
+                stall = blockOnce(wait, left, heeds, mayGiveUp);
                 left = nanos == Waits.FOREVER ? nanos : nanos - (System.nanoTime() - start);
             }
         } catch (Throwable failure) {
@@ -59,8 +74,8 @@ class ThreadWaiter extends Waiter {
     void end() {}
 
     /** As {@link #park}. Returns why the wait was given up, or null. */
-    String blockOnce(Wait blocker, long nanos, boolean interruptible, boolean mayGiveUp) {
-        park(blocker, nanos, interruptible);
+    String blockOnce(Wait blocker, long nanos, int heeds, boolean mayGiveUp) {
+        park(blocker, nanos, heeds);
         return null;
     }
 
@@ -71,15 +86,22 @@ class ThreadWaiter extends Waiter {
         }
     }
 
-    /** Blocks the thread until it is served, the time is up or, if allowed, an interrupt. The flag stays set. */
-    final void park(Object blocker, long nanos, boolean interruptible) {
+    /** Whether the thread has an interrupt that the wait heeds. */
+    final boolean isCutShort(int heeds) {
+        return thread.isInterrupted() && endsOnInterrupt(heeds);
+    }
+
+    /** Blocks the thread until it is served, the time is up or it heeds an interrupt. The flag stays set. */
+    final void park(Object blocker, long nanos, int heeds) {
         long start = System.nanoTime();
         long waited = spin(start, nanos);
-        boolean interrupted = false;
-        if (!isServed()) {
-            mayPark = 1;
+        if (isServed() || waited >= nanos) {
+            return;
         }
-        while (!isServed() && waited < nanos && !(interrupted && interruptible)) {
+        mayPark = 1;
+        BlockingPool pool = BlockingPool.beginWait();
+        boolean interrupted = false;
+        while (!isServed() && waited < nanos && !(interrupted && endsOnInterrupt(heeds))) {
             if (nanos == Waits.FOREVER) {
                 LockSupport.park(blocker);
             } else {
@@ -88,9 +110,16 @@ class ThreadWaiter extends Waiter {
             }
             interrupted |= Thread.interrupted();
         }
+        if (pool != null) {
+            pool.endWait();
+        }
         if (interrupted) {
             thread.interrupt();
         }
+    }
+
+    private static boolean endsOnInterrupt(int heeds) {
+        return heeds == ANY_INTERRUPT || heeds == STOP && StandIn.ofStoppedCall() != null;
     }
 
     /** An answer from a task often comes sooner than this thread could fall asleep. Returns the time spent. */

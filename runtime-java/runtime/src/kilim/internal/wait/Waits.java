@@ -74,11 +74,15 @@ public final class Waits {
     }
 
     /**
-     * As {@link #await}, for a method that is not pausable. It blocks the thread, by the real clock, and neither a
-     * cancellation nor an interrupt ends it.
+     * As {@link #await}, for a method that is not pausable. It blocks the thread, by the real clock. Neither a
+     * cancellation nor an interrupt ends it, but for the one that stops a blocking call.
      */
     public static Object block(Wait wait, Object item, long nanos) {
-        return HeldThread.forWait(wait, false).await(wait, item, nanos, false, false);
+        Object result = HeldThread.forWait(wait, false).await(wait, item, nanos, ThreadWaiter.STOP, false);
+        if (result == null) {
+            ThreadWaiter.throwIfStopped();
+        }
+        return result;
     }
 
     /** The twin of {@code Task.sleep}. */
