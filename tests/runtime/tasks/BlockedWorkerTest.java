@@ -138,6 +138,21 @@ public class BlockedWorkerTest extends TaskTestBase {
     }
 
     @Test
+    public void aBlockingFormCountsAsAWaitForQueuedTasks() {
+        System.setProperty(SPARES, "2");
+        System.setProperty(STALL, "50");
+        countThreads(2);
+        Mailbox<String> mailbox = new Mailbox<>();
+        List<Task<?>> tasks = forkMany(15, () -> mailbox.getb());
+        tasks.addAll(forkMany(30, () -> {
+            mailbox.put("a");
+            mailbox.put("b");
+        }));
+        tasks.addAll(forkMany(15, () -> mailbox.getb()));
+        tasks.forEach(TaskTestBase::result);
+    }
+
+    @Test
     public void oneWorkerStaysAloneAndLogsTheStallOnce() {
         scheduler = managed(Scheduler.make(1));
         for (int round = 0; round < 2; round++) {
@@ -235,7 +250,8 @@ public class BlockedWorkerTest extends TaskTestBase {
         late.complete("late");
         tasks.forEach(TaskTestBase::result);
         assertEquals(1, logged.size());
-        assertContains(logged.get(0).toString(), SPARES);
+        assertContains(logged.get(0).toString().replaceFirst("since [4-6] ", "since twice as many "),
+                "twice as many threads are held, against a limit of 2 (" + SPARES);
     }
 
     @Test

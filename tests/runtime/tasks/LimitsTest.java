@@ -8,7 +8,9 @@ import java.util.List;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import kilim.AffineScheduler;
 import kilim.Mailbox;
+import kilim.Pausable;
 import kilim.Scheduler;
 import kilim.Task;
 import org.junit.After;
@@ -26,11 +28,64 @@ public class LimitsTest extends TaskTestBase {
     }
 
     @Test
-    public void pastTheLimitOnSparesAHeldWaitIsGivenUp() {
+    public void tasksThatAllNeedAThreadAtOnceGetOneThoughTimersRun() {
+        System.setProperty(SPARES, "2");
+        System.setProperty(STALL, "50");
+        scheduler = managed(Scheduler.make(1));
+        Pausable.Fork beat = () -> {
+            while (true) {
+                Task.sleep(1);
+            }
+        };
+        Task<?>[] hearts = {fork(beat), fork(() -> Task.runBlocking(beat))};
+        Mailbox<String> mailbox = new Mailbox<>();
+        waitForTheLast(mailbox).forEach(TaskTestBase::result);
+        for (Task<?> heart : hearts) {
+            heart.requestCancel();
+        }
+    }
+
+    @Test
+    public void aServerInTheMiddleOfTheQueueRunsThoughItsCallersWaitInAChain() {
         System.setProperty(SPARES, "2");
         System.setProperty(STALL, "50");
         scheduler = managed(Scheduler.make(1));
         Mailbox<String> mailbox = new Mailbox<>();
+        Task<String> first = spawn(() -> Task.runBlocking(() -> mailbox.get()));
+        List<Task<?>> tasks = new ArrayList<>();
+        for (int i = 0; i < 30; i++) {
+            tasks.add(fork(i == 15 ? () -> mailbox.put("a") : () -> Task.runBlocking(() -> first.join())));
+        }
+        tasks.forEach(TaskTestBase::result);
+    }
+
+    @Test
+    public void whenNoThreadCanBeHadAHeldWaitIsGivenUp() {
+        System.setProperty(STALL, "50");
+        AtomicInteger threads = new AtomicInteger();
+        scheduler = managed(new AffineScheduler(1, 0) {
+            @Override
+            public Thread newThread(Runnable worker) {
+                if (threads.incrementAndGet() > 3) {
+                    throw new OutOfMemoryError("no thread");
+                }
+                return super.newThread(worker);
+            }
+        });
+        Mailbox<String> mailbox = new Mailbox<>();
+        int refused = 0;
+        for (Task<String> task : waitForTheLast(mailbox)) {
+            if (!"a".equals(((Task<?>) task).joinb().result)) {
+                assertContains(failure(RejectedExecutionException.class, task).getMessage(), "no spare thread");
+                refused++;
+            }
+        }
+        assertTrue(refused > 0);
+        assertEquals("a wait that was given up took nothing", refused, mailbox.size());
+    }
+
+    /** Starts ten tasks, which hold their threads until all have run. */
+    private List<Task<String>> waitForTheLast(Mailbox<String> mailbox) {
         List<Task<String>> held = new ArrayList<>();
         AtomicInteger arrived = new AtomicInteger();
         for (int i = 0; i < 10; i++) {
@@ -41,15 +96,7 @@ public class LimitsTest extends TaskTestBase {
                 return Task.runBlocking(() -> mailbox.get());
             }));
         }
-        int refused = 0;
-        for (Task<String> task : held) {
-            if (!"a".equals(((Task<?>) task).joinb().result)) {
-                assertContains(failure(RejectedExecutionException.class, task).getMessage(), SPARES);
-                refused++;
-            }
-        }
-        assertTrue(refused > 0);
-        assertEquals("a wait that was given up took nothing", refused, mailbox.size());
+        return held;
     }
 
     @Test

@@ -136,11 +136,6 @@ public abstract class PooledScheduler extends Scheduler implements ThreadFactory
         }
 
         @Override
-        public boolean hasPendingTimers() {
-            return timers.hasPendingTimers();
-        }
-
-        @Override
         public String explainHold(Job job, StackTraceElement[] trace) {
             return Inspection.explainHold((Task<?>) job, trace);
         }

@@ -8,7 +8,7 @@ package kilim.internal.sched;
  * a lock, or a job of another <em>rank</em>: one that they started, one that has got further than they have, or one
  * that keeps running without holding a thread, as a server does. So the holder of a lock always runs, and past the
  * limit each rank may hold a few threads. The rank that holds fewest goes first. For the other times, the limit
- * stretches while no thread is let go of.
+ * stretches while nothing moves. Only running a job shows whether it would hold a thread, so no wait is given up.
  *
  * <p>A job's {@code standing} has its turn in two bits and its generation in the next two. Both wrap around. The top
  * four count its turns since it last held a thread, as far as they can.
@@ -22,6 +22,7 @@ public final class Backlog {
     /** The rank of the holders of locks. It follows the others, and counts no threads. */
     private static final int URGENT = 2 * STREAK;
     private static final int RESERVE_SHARE = 64;
+    private static final int STRETCHES_IN_A_STALL = 10;
     /** After this many jobs that held no thread, the ranks take turns for once, in case those are polling. */
     private static final int TURN_INTERVAL = 16;
 
@@ -31,6 +32,8 @@ public final class Backlog {
     /** Whether {@link #take} has a job. The same. */
     volatile boolean ready;
     int totalHeld;
+    /** How many of those are known to wait for what a job that is kept back might do. */
+    int needy;
     long holds;
 
     private final int reserve = Math.max(1, limit / RESERVE_SHARE);
@@ -40,14 +43,12 @@ public final class Backlog {
     private int size;
     private int picks;
     private int turn;
-    /** When there was last progress, or the first job came. */
+    /** When there was last progress: a job that the limit kept back was taken, or the slack changed. */
     private long movedAt;
-    /** The same, but only a thread that was let go of counts, or stretching. */
-    private long releasedAt;
     /** How far the limit has stretched. */
     private int slack;
-    /** How far it will stretch next. */
-    private int stride = reserve;
+    /** How far it stretched last. */
+    private int stride;
 
     Backlog() {}
 
@@ -75,11 +76,6 @@ public final class Backlog {
         return size == 0;
     }
 
-    /** For how long jobs have been kept back with no progress. */
-    long stalledNanos() {
-        return size == 0 || totalHeld < limit + slack ? 0 : System.nanoTime() - movedAt;
-    }
-
     /** A job begins to hold its thread. Returns what to pass to {@link #letGo}. */
     int hold(Job job) {
         int rank = rankOf(job);
@@ -92,35 +88,36 @@ public final class Backlog {
         return rank;
     }
 
-    void letGo(int rank, boolean isProgress) {
+    /** That alone is no progress, since one job may let go and hold again for ever. */
+    void letGo(int rank) {
         held[rank]--;
         totalHeld--;
-        if (isProgress) {
-            noteProgress();
-            releasedAt = movedAt;
-            slack = Math.max(0, slack - 1);
-            stride = reserve;
+        if (slack > 0 && totalHeld < limit + slack) {
+            slack--;
+            movedAt = System.nanoTime();
         }
         update();
     }
 
     /**
-     * Lets more jobs hold threads, up to twice the limit, if none has been let go of for so long: a few at first, and
-     * twice as many each time. It takes them from each end in turn, as the one that is waited for is often the last to
-     * have come.
+     * Lets more jobs hold threads if there has been no progress for a while: a few at first, and twice as many each time. It
+     * takes them from each end in turn, as the one that is waited for is often the last to have come. Past twice the
+     * limit it goes on only once in each stall, and only if most of the held jobs are {@link #needy}.
      *
-     * @return false if jobs are kept back and it can stretch no further
+     * @return false if jobs are kept back although twice the limit is held
      */
-    boolean stretch(long patienceNanos) {
-        if (size == 0 || totalHeld < limit + slack || System.nanoTime() - releasedAt < patienceNanos) {
+    boolean stretch(long stallNanos) {
+        long waited = System.nanoTime() - movedAt;
+        if (size == 0 || totalHeld < limit + slack || waited < stallNanos / STRETCHES_IN_A_STALL) {
             return true;
         }
-        if (slack == limit) {
+        boolean isFar = totalHeld >= 2 * limit;
+        if (isFar && (waited < stallNanos || 2 * needy <= totalHeld)) {
             return false;
         }
-        releasedAt = System.nanoTime();
-        slack = Math.min(limit, totalHeld - limit + stride);
-        stride = Math.min(limit, 2 * stride);
+        movedAt += waited;
+        stride = slack == 0 ? reserve : Math.min(limit, 2 * stride);
+        slack = isFar ? totalHeld : Math.min(limit, totalHeld - limit + stride);
         for (int rank = 0; rank < URGENT; rank++) {
             Job rest = first[rank];
             last[rank] = rest;
@@ -135,11 +132,6 @@ public final class Backlog {
         return true;
     }
 
-    /** A thread has been let go of, or will be whether or not other jobs run. */
-    void noteProgress() {
-        movedAt = size > 0 ? System.nanoTime() : movedAt;
-    }
-
     void add(Job job) {
         int rank = job.urgent ? URGENT : rankOf(job);
         if (first[rank] == null) {
@@ -150,7 +142,6 @@ public final class Backlog {
         last[rank] = job;
         if (size++ == 0) {
             movedAt = System.nanoTime();
-            releasedAt = movedAt;
         }
         crowded = true;
         ready |= admits(rank);
@@ -164,6 +155,7 @@ public final class Backlog {
             return null;
         }
         turn = byTurn ? rank + 1 : turn;
+        movedAt = held[rank] >= reserve ? System.nanoTime() : movedAt;
         Job job = first[rank];
         first[rank] = job.nextSpilled;
         last[rank] = first[rank] == null ? null : last[rank];

@@ -54,12 +54,10 @@ final class Census {
     /** Logs, once, that jobs are kept back with no end in sight. */
     void reportLimit() {
         if (reported.add("the limit")) {
-            pool.report("the scheduler",
-                    new Warning(
-                            "tasks cannot run, since twice the limit of " + pool.backlog.limit
-                                    + " threads (kilim.Scheduler.maxSpareThreads) is held and none is being let go of. Raise the limit, "
-                                    + "or let tasks queue on a PausableSemaphore before they block.",
-                            new StackTraceElement[0]));
+            String problem = "tasks cannot run, since " + pool.heldThreads() + " threads are held, against a limit of "
+                    + pool.backlog.limit + " (kilim.Scheduler.maxSpareThreads), and none is being let go of. "
+                    + "Raise the limit, or let tasks queue on a PausableSemaphore before they block.";
+            pool.report("the scheduler", new Warning(problem, new StackTraceElement[0]));
         }
     }
 

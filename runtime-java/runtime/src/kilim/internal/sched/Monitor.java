@@ -13,6 +13,10 @@ final class Monitor implements Runnable {
     /** One worker that blocks is often followed by more. */
     private static final long QUICK_TICK_NANOS = 1_000_000;
     private static final int QUICK_TICKS = 50;
+    /** After one that was parked it looks sooner still. A thread's clock tells nothing over so short a time. */
+    private static final long GLANCE_NANOS = 50_000;
+    private static final int GLANCES = 8;
+    private static final int MAX_GLANCES_IN_A_ROW = 128;
     /** For when it has only the limit to stretch, and the queues of evicted workers to empty after a rare race. */
     private static final long SLOW_TICK_NANOS = 20_000_000;
     /** A worker is blocked after this many ticks in a row in which it used less than this share of the time. */
@@ -33,6 +37,7 @@ final class Monitor implements Runnable {
     private final CpuClock clock = new CpuClock();
     private final Watch[] watches;
     private int quickTicks;
+    private int glances;
 
     /** What has been seen of one processor. */
     private static final class Watch {
@@ -85,6 +90,9 @@ final class Monitor implements Runnable {
 
     /** Returns whether there is anything to watch. */
     private boolean tick() {
+        for (int i = 0; i < MAX_GLANCES_IN_A_ROW && glances > 0; i++) {
+            glance();
+        }
         long period = quickTicks > 0 ? QUICK_TICK_NANOS : TICK_NANOS;
         quickTicks -= quickTicks > 0 ? 1 : 0;
         sleep((pool.hasEvicted() || pool.backlog.crowded) && pool.areAllFree() ? SLOW_TICK_NANOS : period);
@@ -103,15 +111,35 @@ final class Monitor implements Runnable {
             } else if (blocked != null) {
                 isBusy = isBusy != null || isParked ? isBusy : (Boolean) census.areEvictedBusy(clock);
                 if (isParked || !isBusy) {
-                    pool.evict(watch.owner, processor, watch.slices, new Processor(processor.index));
-                    quickTicks = QUICK_TICKS;
+                    evict(watch, processor, isParked);
                 }
             }
         }
         return census.look() | !pool.areAllFree() || pool.hasEvicted();
     }
 
-    private boolean isBlocked(Watch watch, Processor processor, boolean starved, long period) {
+    /** Evicts each worker that is parked in the slice in which the last look found it. */
+    private void glance() {
+        glances--;
+        sleep(GLANCE_NANOS);
+        boolean starved = pool.areJobsWaiting();
+        for (Processor processor : pool.processors) {
+            Watch watch = watches[processor.index];
+            Thread running = threadIfUnmoved(watch, processor, starved);
+            if (running != null && running.getState() != Thread.State.RUNNABLE) {
+                evict(watch, processor, true);
+            }
+        }
+    }
+
+    private void evict(Watch watch, Processor processor, boolean isParked) {
+        pool.evict(watch.owner, processor, watch.slices, new Processor(processor.index));
+        glances = isParked && quickTicks > 0 ? GLANCES : glances;
+        quickTicks = QUICK_TICKS;
+    }
+
+    /** The thread that is still in the same slice while jobs wait. Otherwise it starts the watch again. */
+    private static Thread threadIfUnmoved(Watch watch, Processor processor, boolean starved) {
         Worker owner = processor.owner;
         Thread running = owner == null || owner.runningJob() == null ? null : owner.thread;
         int slices = processor.slices();
@@ -120,6 +148,14 @@ final class Monitor implements Runnable {
             watch.slices = slices;
             watch.cpu = -1;
             watch.blockedTicks = 0;
+            return null;
+        }
+        return running;
+    }
+
+    private boolean isBlocked(Watch watch, Processor processor, boolean starved, long period) {
+        Thread running = threadIfUnmoved(watch, processor, starved);
+        if (running == null) {
             return false;
         }
         long before = watch.cpu;

@@ -83,6 +83,11 @@ class RunQueue extends SpinLock {
         return isLatched() || size > 0;
     }
 
+    /** Looks without the lock, so it is only a hint. */
+    final int sizeHint() {
+        return size;
+    }
+
     private boolean makeRoom(int count) {
         return firstSpilled == null && (tail.size + count <= Ring.SIZE || addRing());
     }

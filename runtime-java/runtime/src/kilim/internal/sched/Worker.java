@@ -58,21 +58,16 @@ public final class Worker implements Runnable {
     volatile boolean extra;
     /** Since when it has been blocked with a pinned job waiting, or 0. */
     long pinnedWaitSince;
-    /**
-     * Its thread is kept for the jobs that are pinned to it, since any other might hold it. Its own thread writes it.
-     */
+    /** Its thread is kept for its pinned jobs, since any other job might hold it. Only that thread writes it. */
     boolean reserved;
     /** What the {@link Backlog} counts it under while it is blocked. */
     int heldRank;
     int evictedRank;
-    /** Whether it has given up the wait that it was blocked in. */
-    boolean gaveUp;
+    /** Whether it counts among the backlog's {@link Backlog#needy}. */
+    boolean isNeedy;
     /** The processor that it had when it was evicted, which the pool has replaced; or null. */
     volatile Processor orphan;
-    /**
-     * Whether it is blocked or evicted, and whether the {@link Census} has looked at it since. It reads them without
-     * order.
-     */
+    /** Whether it is blocked or evicted, and whether the {@link Census}, which reads without order, has seen so. */
     boolean isHeld;
     boolean isCounted;
 
@@ -173,6 +168,11 @@ public final class Worker implements Runnable {
         }
         lingerFailures = 0;
         return true;
+    }
+
+    /** Whether its pool's user counts on one job running at a time. */
+    public boolean isSerial() {
+        return pool.isSerial;
     }
 
     /** Lets another thread have the processor while the running job blocks this one. */
@@ -325,7 +325,7 @@ public final class Worker implements Runnable {
 
     /** Lets the backlog choose among all the queued jobs. */
     private Job fromBacklog() {
-        pool.deferAll(batch);
+        pool.deferAll();
         Job job = (processor.countSlice() & 1) == 0 ? takePinned() : null;
         job = job != null ? job : pool.takeDeferred();
         return job != null ? job : takePinned();

@@ -34,7 +34,6 @@ import kilim.Scheduler;
  */
 public final class WorkerPool {
     private static final long STALL_CHECK_NANOS = 500_000_000;
-    private static final int STRETCHES_IN_A_STALL = 10;
     /** How many times in a row a processor may pass between blocking workers while jobs are queued. */
     private static final int HANDOFF_BUDGET = 8;
 
@@ -50,7 +49,7 @@ public final class WorkerPool {
     private final WorkerThreads threads;
     private final Owner owner;
     private final Monitor monitor;
-    /** How long jobs may wait for a blocked thread, with no progress, before its wait is given up. */
+    /** How long jobs may wait for a blocked thread with no progress before that counts as a stall. */
     private final long stallNanos = TimeUnit.MILLISECONDS.toNanos(Long.getLong("kilim.Scheduler.stallMillis", 5000));
     private final Worker[] homeWorkers;
     private final List<Processor> free;
@@ -81,9 +80,6 @@ public final class WorkerPool {
     public interface Owner extends ThreadFactory {
         /** Logs a problem. It must not throw. */
         void report(Object source, Object problem);
-
-        /** Whether any job will go on by itself. */
-        boolean hasPendingTimers();
 
         /** Says where a job with this trace holds its thread and what to do, to follow "a task"; or null. */
         String explainHold(Job job, StackTraceElement[] trace);
@@ -327,25 +323,29 @@ public final class WorkerPool {
         return reserved;
     }
 
-    /** Moves the queued jobs to the backlog. One worker does so at a time, which keeps them in order. */
-    synchronized void deferAll(Object[] batch) {
+    /**
+     * Moves the queued jobs to the backlog, as nearly in order of arrival as is known: the processors' queues so that
+     * they end together, and then the shared one.
+     */
+    synchronized void deferAll() {
         for (Processor each : processors) {
-            Job next = each.takeNext();
-            if (next != null) {
-                backlog.add(next);
-            }
-            defer(each, batch);
+            defer(each.takeNext());
         }
-        defer(shared, batch);
+        boolean more = true;
+        while (more) {
+            Processor longest = processors[0];
+            for (Processor each : processors) {
+                longest = each.sizeHint() > longest.sizeHint() ? each : longest;
+            }
+            more = defer(longest.poll()) || defer(shared.poll());
+        }
     }
 
-    private void defer(RunQueue queue, Object[] batch) {
-        for (int count = queue.pollHalf(batch); count > 0; count = queue.pollHalf(batch)) {
-            for (int i = 0; i < count; i++) {
-                backlog.add((Job) batch[i]);
-                batch[i] = null;
-            }
+    private boolean defer(Job job) {
+        if (job != null) {
+            backlog.add(job);
         }
+        return job != null;
     }
 
     synchronized Job takeDeferred() {
@@ -390,7 +390,6 @@ public final class WorkerPool {
     /** Gives a worker that was blocked a processor, now or when one is free. */
     synchronized void unblock(Worker worker, boolean stalled) {
         stalledSince = stalled ? stalledSince : 0;
-        worker.gaveUp = stalled;
         grantOrQueue(worker);
     }
 
@@ -407,8 +406,8 @@ public final class WorkerPool {
     /** Tries again to find a thread for the queued jobs, and says if some have waited too long for a blocked one. */
     synchronized String findStall(Worker blocked, boolean endsByItself) {
         spreadWork();
+        setNeedy(blocked, !endsByItself);
         if (endsByItself) {
-            backlog.noteProgress();
             return null;
         }
         long now = System.nanoTime() | 1;
@@ -417,10 +416,6 @@ public final class WorkerPool {
             if (now - blocked.pinnedWaitSince >= stallNanos) {
                 return "another task is pinned to that thread and cannot run";
             }
-        }
-        if (backlog.stalledNanos() >= stallNanos && !owner.hasPendingTimers()) {
-            return "other tasks cannot run, as " + backlog.limit
-                    + " threads (kilim.Scheduler.maxSpareThreads) are held and none has been let go of";
         }
         if (threads.refusal() == null || free.size() < size() || !areJobsQueued()) {
             return null;
@@ -459,6 +454,10 @@ public final class WorkerPool {
 
     synchronized boolean areAllFree() {
         return free.size() == size();
+    }
+
+    synchronized int heldThreads() {
+        return backlog.totalHeld;
     }
 
     /** How often a job has begun to hold a thread, if more than so many are held now; or else 0. */
@@ -501,7 +500,7 @@ public final class WorkerPool {
 
     /** See {@link Backlog#stretch}. */
     synchronized boolean stretchLimit() {
-        boolean stretches = backlog.stretch(stallNanos / STRETCHES_IN_A_STALL);
+        boolean stretches = backlog.stretch(stallNanos);
         spreadWork();
         return stretches;
     }
@@ -515,7 +514,6 @@ public final class WorkerPool {
             for (Worker worker = firstEvicted; worker != null; worker = worker.nextEvicted) {
                 worker.orphan.drainTo(shared);
             }
-            backlog.noteProgress();
             spreadWork();
         }
     }
@@ -553,7 +551,7 @@ public final class WorkerPool {
         worker.orphan = null;
         worker.nextEvicted = null;
         worker.isHeld = false;
-        backlog.letGo(worker.evictedRank, true);
+        backlog.letGo(worker.evictedRank);
         busyWithoutProcessor--;
         return true;
     }
@@ -700,7 +698,13 @@ public final class WorkerPool {
     private void letGo(Worker worker) {
         worker.unblocked = false;
         worker.isHeld = false;
-        backlog.letGo(worker.heldRank, !worker.gaveUp);
+        setNeedy(worker, false);
+        backlog.letGo(worker.heldRank);
+    }
+
+    private void setNeedy(Worker worker, boolean isNeedy) {
+        backlog.needy += Boolean.compare(isNeedy, worker.isNeedy);
+        worker.isNeedy = isNeedy;
     }
 
     private void endExtra(Worker worker) {

@@ -18,6 +18,8 @@ import kilim.internal.sched.Worker;
 final class HeldThread extends ThreadWaiter {
     /** What is waited for within a slice, or null for a pause. */
     final Object awaited;
+    /** What is waited for in either case, if that is one of the runtime's waits; or null. */
+    final Wait wait;
 
     /** Null for a task's listener. */
     private final Strand owner;
@@ -30,12 +32,13 @@ final class HeldThread extends ThreadWaiter {
     /** Whether it has begun, and its scheduler has not been told that it can go on. The monitor guards it. */
     private boolean blocked;
 
-    private HeldThread(Strand owner, Object awaited, boolean wantsSpare) {
+    private HeldThread(Strand owner, Object awaited, Wait wait, boolean wantsSpare) {
         Worker current = Worker.current();
         boolean onWorker = current != null && current.runningJob() != null;
         this.owner = owner;
         this.awaited = awaited;
-        worker = onWorker && wantsSpare ? current : null;
+        this.wait = wait;
+        worker = onWorker && (wantsSpare || !current.isSerial()) ? current : null;
         hasCustomScheduler = !onWorker && owner != null;
         if (owner != null) {
             owner.ownExtras();
@@ -43,17 +46,19 @@ final class HeldThread extends ThreadWaiter {
     }
 
     /**
-     * Prepares for a wait in a method that is not pausable. One such as {@code joinb} wants no spare, so no other task
-     * runs in the middle of it on a scheduler with one thread.
+     * Prepares for a wait in a method that is not pausable. One such as {@code joinb} wants no spare, and gets none on
+     * a scheduler with one thread, so that no other task runs in the middle of it.
      */
     static ThreadWaiter forWait(Object awaited, boolean wantsSpare) {
         StackRoom.require();
-        return Seat.runningJob() == null ? new ThreadWaiter() : new HeldThread(Strands.task(), awaited, wantsSpare);
+        return Seat.runningJob() == null
+                ? new ThreadWaiter()
+                : new HeldThread(Strands.task(), awaited, awaited instanceof Wait ? (Wait) awaited : null, wantsSpare);
     }
 
     /** Ends the strand's slice, and blocks until its next one begins. The wait is null for a bare pause. */
     static void pause(Strand strand, Wait wait) {
-        HeldThread held = new HeldThread(strand, null, true);
+        HeldThread held = new HeldThread(strand, null, wait, true);
         boolean mayGiveUp = strand.armedTimeout() == null;
         held.enter();
         Phases.change(strand, 0, Phases.HOLDS_THREAD);
@@ -61,7 +66,7 @@ final class HeldThread extends ThreadWaiter {
         held.leaveScheduler();
         String stall = null;
         while (!held.isServed()) {
-            stall = held.parkUnlessStalled(wait, Waits.FOREVER, NO_INTERRUPT, mayGiveUp);
+            stall = held.parkUnlessStalled(Waits.FOREVER, NO_INTERRUPT, mayGiveUp);
             if (stall != null && Phases.claim(strand)) {
                 held.release();
             } else {
@@ -109,7 +114,7 @@ final class HeldThread extends ThreadWaiter {
     @Override
     String blockOnce(Wait blocker, long nanos, int heeds, boolean mayGiveUp) {
         begin();
-        String stall = parkUnlessStalled(blocker, nanos, heeds, mayGiveUp);
+        String stall = parkUnlessStalled(nanos, heeds, mayGiveUp);
         stalled = stall != null;
         end();
         return stall;
@@ -164,7 +169,7 @@ final class HeldThread extends ThreadWaiter {
         tell(Host.AFTER_BLOCKING);
     }
 
-    private String parkUnlessStalled(Wait wait, long nanos, int heeds, boolean mayGiveUp) {
+    private String parkUnlessStalled(long nanos, int heeds, boolean mayGiveUp) {
         Object blocker = wait != null ? wait : owner;
         if (worker == null) {
             park(blocker, nanos, heeds);
@@ -172,7 +177,7 @@ final class HeldThread extends ThreadWaiter {
         }
         long start = System.nanoTime();
         for (long left = nanos; !isServed() && left > 0 && !isCutShort(heeds);) {
-            String stall = findStall(wait);
+            String stall = findStall();
             if (stall != null && mayGiveUp) {
                 return stall;
             }
@@ -182,7 +187,7 @@ final class HeldThread extends ThreadWaiter {
         return null;
     }
 
-    private String findStall(Wait wait) {
+    private String findStall() {
         try {
             String stall = worker.isShortOfThreads() ? worker.findStall(wait != null && !wait.needsTasks(0)) : null;
             return stall == null ? null

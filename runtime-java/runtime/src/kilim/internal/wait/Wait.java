@@ -59,9 +59,10 @@ public abstract class Wait extends SpinLock implements PauseReason {
 
     /** The same for a wait on another strand, whose fields it reads without order. */
     protected static boolean needsTasks(Strand other, int depth) {
-        Wait wait = other.inWait ? other.wait : null;
-        if (Phases.isQueuedOrRunning(other) || other.done || Inspection.holdsThread(other)) {
-            return Phases.isQueuedOrRunning(other) && !Phases.isRunning(other); // a held one answers for itself
+        HeldThread held = other.extras == null ? null : other.extras.heldThread;
+        Wait wait = held != null ? held.wait : other.inWait ? other.wait : null;
+        if (other.done || wait == null && held != null || held == null && Phases.isQueuedOrRunning(other)) {
+            return held == null && !other.done && !Phases.isRunning(other);
         }
         return wait == null || depth == MAX_DEPTH || wait.needsTasks(depth + 1);
     }

@@ -363,6 +363,11 @@ public final class Waits {
         }
 
         @Override
+        protected boolean needsTasks(int depth) {
+            return false;
+        }
+
+        @Override
         public String toString() {
             return "the end of a sleep";
         }
