@@ -1,7 +1,6 @@
 #include "weaver/plan/displacement.h"
 
 #include "analysis/hierarchy/third_protocol.h"
-#include "weaver/protocol/lock_methods.h"
 
 /* The instructions between the store and the load. */
 struct finally {
@@ -151,18 +150,15 @@ static uint32_t find_way_on(struct flow *flow, struct finally copy, const struct
 /* It passes over what compilers add to a handler, and the release of a lock. */
 static bool call_may_wait(const struct finder *finder, uint32_t index)
 {
-    const struct flow *flow = finder->flow;
-    const struct pool *pool = &flow->file->pool;
-    const struct insn *insn = &flow->insns[index];
+    const struct insn *insn = &finder->flow->insns[index];
     if (finder->site_at[index])
         return true;
     if (insn->op < OP_INVOKEVIRTUAL || insn->op > OP_INVOKEINTERFACE)
         return false;
-    struct member_ref called = pool_member(pool, (unsigned)insn->operand);
-    if (slice_equals(called.owner, SLICE("java/lang/Throwable")))
-        return false;
-    const struct lock_method *lock = lock_method_called(flow->hierarchy, pool, insn);
-    return !lock || lock->effect != LOCK_RELEASES;
+    struct member_ref called = pool_member(&finder->flow->file->pool, (unsigned)insn->operand);
+    bool unlocks = slice_starts_with(called.owner, SLICE("java/util/concurrent/locks/")) &&
+                   slice_starts_with(called.name, SLICE("unlock"));
+    return !unlocks && !slice_equals(called.owner, SLICE("java/lang/Throwable"));
 }
 
 /* javac's try-with-resources looks like a `catch` that throws again, but keeps whatever its one call throws. */

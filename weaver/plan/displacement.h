@@ -6,7 +6,7 @@
  *              aload thrown
  *              athrow
  *
- * A plain call may wait too, holding its thread. So every call counts, but for a few of the JDK's that are common there.
+ * A plain call may wait too, holding its thread. So every call counts, but for a few common ones of the JDK's.
  *
  * Stored saves fix what a method saves, so this comes after the rest of the plan and makes do with it. That has two
  * effects. A pausing call from which the block cannot reach its end displaces nothing: the exception was lost anyway.
