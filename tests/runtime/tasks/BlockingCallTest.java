@@ -122,8 +122,10 @@ public class BlockingCallTest extends TaskTestBase {
                 free.unlock();
             }
         };
-        Pausable.Fork[] waits = {empty::getb, () -> empty.getb(HOUR), () -> full.putb("b"), holder::joinb,
-                holder::joinValueb, held::lock, awaitCondition};
+        Pausable.Fork[] waits = {empty::getb,
+                ()
+                        -> empty.getb(HOUR),
+                () -> full.putb("b"), holder::joinb, holder::joinValueb, held::lock, awaitCondition};
         for (Pausable.Fork wait : waits) {
             failure(CancellationException.class, cancelledIn(wait));
         }
@@ -172,94 +174,94 @@ public class BlockingCallTest extends TaskTestBase {
             Thread.sleep(20);
             seen.add(self.isCancelRequested());
         };
-        Pausable.Fork[] calls = {() -> Task.uncancellable(cleanUp), () -> {
-                                     until(Thread.currentThread()::isInterrupted);
-                                     Task.uncancellable(cleanUp);
-                                 }};
-        for (Pausable.Fork call : calls) {
-            failure(CancellationException.class, cancelledIn(() -> {
-                call.execute();
-                Thread.sleep(HOUR);
-            }));
-        }
-        assertEquals(Arrays.asList(false, false), seen);
+        Pausable.Fork[] calls = {() -> Task.uncancellable(cleanUp), () -> {until(Thread.currentThread()::isInterrupted);
+        Task.uncancellable(cleanUp);
     }
+};
+for (Pausable.Fork call : calls) {
+    failure(CancellationException.class, cancelledIn(() -> {
+        call.execute();
+        Thread.sleep(HOUR);
+    }));
+}
+assertEquals(Arrays.asList(false, false), seen);
+}
 
-    @Test
-    public void callsThatWaitForOtherCallsLeaveRoomForThem() {
-        Set<Thread> threads = ConcurrentHashMap.newKeySet();
-        CountDownLatch poolIsFull = new CountDownLatch(POOL_SIZE);
-        List<Task<?>> tasks = new ArrayList<>();
-        for (int i = 0; i < 3 * POOL_SIZE; i++) {
-            tasks.add(fork(() -> Task.callBlocking(() -> {
-                threads.add(Thread.currentThread());
-                poolIsFull.countDown();
-                poolIsFull.await();
-                return Task.runBlocking(() -> Task.callBlocking(() -> 1));
-            })));
-        }
-        tasks.forEach(TaskTestBase::result);
-        until(() -> threads.stream().filter(Thread::isAlive).count() <= POOL_SIZE);
+@Test
+public void callsThatWaitForOtherCallsLeaveRoomForThem() {
+    Set<Thread> threads = ConcurrentHashMap.newKeySet();
+    CountDownLatch poolIsFull = new CountDownLatch(POOL_SIZE);
+    List<Task<?>> tasks = new ArrayList<>();
+    for (int i = 0; i < 3 * POOL_SIZE; i++) {
+        tasks.add(fork(() -> Task.callBlocking(() -> {
+            threads.add(Thread.currentThread());
+            poolIsFull.countDown();
+            poolIsFull.await();
+            return Task.runBlocking(() -> Task.callBlocking(() -> 1));
+        })));
     }
+    tasks.forEach(TaskTestBase::result);
+    until(() -> threads.stream().filter(Thread::isAlive).count() <= POOL_SIZE);
+}
 
-    @Test
-    public void aCallHasNotItsTasksReadLock() {
-        ReentrantReadWriteLock lock = new ReentrantReadWriteLock();
-        lock.readLock().lock(); // the first reader's count is not in a thread local
-        inTask(() -> {
-            lock.readLock().lock();
-            assertEquals(0, (int) Task.callBlocking(lock::getReadHoldCount));
-            assertEquals(1, lock.getReadHoldCount());
-            lock.readLock().unlock();
-        });
-        assertEquals(1, lock.getReadLockCount());
+@Test
+public void aCallHasNotItsTasksReadLock() {
+    ReentrantReadWriteLock lock = new ReentrantReadWriteLock();
+    lock.readLock().lock(); // the first reader's count is not in a thread local
+    inTask(() -> {
+        lock.readLock().lock();
+        assertEquals(0, (int) Task.callBlocking(lock::getReadHoldCount));
+        assertEquals(1, lock.getReadHoldCount());
+        lock.readLock().unlock();
+    });
+    assertEquals(1, lock.getReadLockCount());
+}
+
+private static int query(SQLException failure) throws SQLException {
+    throw failure;
+}
+
+private static SQLException catchChecked(SQLException failure) throws Pausable {
+    try {
+        Task.callBlockingChecked(() -> query(failure));
+        return null;
+    } catch (SQLException caught) {
+        return caught;
     }
+}
 
-    private static int query(SQLException failure) throws SQLException {
-        throw failure;
+@Test
+public void failuresShowTheTasksFrames() throws Exception {
+    SQLException checked = new SQLException();
+    assertSame(checked, spawn(() -> catchChecked(checked)).joinValueb());
+    assertContains(printed(checked), "BlockingCallTest.catchChecked");
+
+    for (Throwable failure : Arrays.asList(new SQLException(), new IllegalStateException())) {
+        CompletableFuture<Object> future = new CompletableFuture<>();
+        future.completeExceptionally(failure);
+        assertContains(printed(failure(RuntimeException.class, spawn(() -> awaitHere(future)))), ".awaitHere");
     }
+}
 
-    private static SQLException catchChecked(SQLException failure) throws Pausable {
-        try {
-            Task.callBlockingChecked(() -> query(failure));
-            return null;
-        } catch (SQLException caught) {
-            return caught;
-        }
+private static Object awaitHere(CompletableFuture<Object> future) throws Pausable {
+    return Task.await(future);
+}
+
+private static String printed(Throwable failure) {
+    StringWriter text = new StringWriter();
+    failure.printStackTrace(new PrintWriter(text));
+    return text.toString();
+}
+
+@Test
+public void cancelledAwaitsLetGoOfTheirFuture() {
+    CompletableFuture<Object> never = new CompletableFuture<>();
+    for (int i = 0; i < 50; i++) {
+        Task<?> task = paused(fork(() -> Task.await(never)));
+        task.requestCancel();
+        failure(CancellationException.class, task);
     }
-
-    @Test
-    public void failuresShowTheTasksFrames() throws Exception {
-        SQLException checked = new SQLException();
-        assertSame(checked, spawn(() -> catchChecked(checked)).joinValueb());
-        assertContains(printed(checked), "BlockingCallTest.catchChecked");
-
-        for (Throwable failure : Arrays.asList(new SQLException(), new IllegalStateException())) {
-            CompletableFuture<Object> future = new CompletableFuture<>();
-            future.completeExceptionally(failure);
-            assertContains(printed(failure(RuntimeException.class, spawn(() -> awaitHere(future)))), ".awaitHere");
-        }
-    }
-
-    private static Object awaitHere(CompletableFuture<Object> future) throws Pausable {
-        return Task.await(future);
-    }
-
-    private static String printed(Throwable failure) {
-        StringWriter text = new StringWriter();
-        failure.printStackTrace(new PrintWriter(text));
-        return text.toString();
-    }
-
-    @Test
-    public void cancelledAwaitsLetGoOfTheirFuture() {
-        CompletableFuture<Object> never = new CompletableFuture<>();
-        for (int i = 0; i < 50; i++) {
-            Task<?> task = paused(fork(() -> Task.await(never)));
-            task.requestCancel();
-            failure(CancellationException.class, task);
-        }
-        assertTrue(never.getNumberOfDependents() <= 1);
-        assertFalse(never.isDone());
-    }
+    assertTrue(never.getNumberOfDependents() <= 1);
+    assertFalse(never.isDone());
+}
 }

@@ -22,7 +22,16 @@ import org.junit.runners.Parameterized;
 /** However a cancellation comes to carry an exception, a task, a scope and a deadline fail with that, once. */
 @RunWith(Parameterized.class)
 public class CarriedFailureTest extends TaskTestBase {
-    enum Way { FINALLY, TWO_CANCELLATIONS, RESOURCE, INNER_SCOPE, LATE_IN_CALL, FINALLY_IN_CALL, RESOURCE_IN_CALL, EXIT }
+    enum Way {
+        FINALLY,
+        TWO_CANCELLATIONS,
+        RESOURCE,
+        INNER_SCOPE,
+        LATE_IN_CALL,
+        FINALLY_IN_CALL,
+        RESOURCE_IN_CALL,
+        EXIT
+    }
 
     private final Way way;
     private final RuntimeException real = new IllegalStateException("real");

@@ -352,7 +352,8 @@ public abstract class Task<T> extends Strand implements Runnable, EventSubscribe
     /**
      * Runs a call that blocks on an executor, and pauses until it returns. It fails as {@link #await} does.
      * Cancelling the task stops the call once, by an interrupt or by cancelling a wait of Weft's within it, and still
-     * waits for it. If the call returns a value all the same, so does this method, and the task's next wait is cancelled.
+     * waits for it. If the call returns a value all the same, so does this method, and the task's next wait is
+     * cancelled.
      */
     public static <V> V callBlocking(Executor executor, Callable<V> call) throws Pausable {
         return OffloadedCall.call(Objects.requireNonNull(executor, "executor"), call, true);

@@ -100,9 +100,9 @@ public final class Backlog {
     }
 
     /**
-     * Lets more jobs hold threads if there has been no progress for a while: a few at first, and twice as many each time. It
-     * takes them from each end in turn, as the one that is waited for is often the last to have come. Past twice the
-     * limit it goes on only once in each stall, and only if most of the held jobs are {@link #needy}.
+     * Lets more jobs hold threads if there has been no progress for a while: a few at first, and twice as many each
+     * time. It takes them from each end in turn, as the one that is waited for is often the last to have come. Past
+     * twice the limit it goes on only once in each stall, and only if most of the held jobs are {@link #needy}.
      *
      * @return false if jobs are kept back although twice the limit is held
      */

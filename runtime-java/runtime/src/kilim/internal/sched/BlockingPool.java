@@ -128,6 +128,6 @@ public final class BlockingPool implements Executor {
         if (calls.isEmpty()) {
             threads--;
         }
-        return newest ? calls.pollLast() : calls.poll();
+        return newest ? calls.pollLast() : calls.pollFirst();
     }
 }

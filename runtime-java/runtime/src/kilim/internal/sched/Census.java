@@ -55,8 +55,8 @@ final class Census {
     void reportLimit() {
         if (reported.add("the limit")) {
             String problem = "tasks cannot run, since " + pool.heldThreads() + " threads are held, against a limit of "
-                    + pool.backlog.limit + " (kilim.Scheduler.maxSpareThreads), and none is being let go of. "
-                    + "Raise the limit, or let tasks queue on a PausableSemaphore before they block.";
+                             + pool.backlog.limit + " (kilim.Scheduler.maxSpareThreads), and none is being let go of. "
+                             + "Raise the limit, or let tasks queue on a PausableSemaphore before they block.";
             pool.report("the scheduler", new Warning(problem, new StackTraceElement[0]));
         }
     }
@@ -82,7 +82,7 @@ final class Census {
     boolean areEvictedBusy(CpuClock clock) {
         double inUse = 0;
         long now = System.nanoTime();
-        for (Worker worker : pool.hasEvicted() ? pool.workers() : new Worker[0]) {
+        for (Worker worker : pool.evictions.isEmpty() ? new Worker[0] : pool.workers()) {
             Thread thread = worker.thread;
             if (worker.orphan != null && thread != null && thread.getState() == Thread.State.RUNNABLE) {
                 long cpu = clock.of(thread);

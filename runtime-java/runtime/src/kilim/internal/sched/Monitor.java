@@ -95,7 +95,7 @@ final class Monitor implements Runnable {
         }
         long period = quickTicks > 0 ? QUICK_TICK_NANOS : TICK_NANOS;
         quickTicks -= quickTicks > 0 ? 1 : 0;
-        sleep((pool.hasEvicted() || pool.backlog.crowded) && pool.areAllFree() ? SLOW_TICK_NANOS : period);
+        sleep((!pool.evictions.isEmpty() || pool.backlog.crowded) && pool.areAllFree() ? SLOW_TICK_NANOS : period);
         pool.tendEvicted();
         if (pool.backlog.crowded && !pool.stretchLimit()) {
             census.reportLimit();
@@ -115,7 +115,7 @@ final class Monitor implements Runnable {
                 }
             }
         }
-        return census.look() | !pool.areAllFree() || pool.hasEvicted();
+        return census.look() | !pool.areAllFree() || !pool.evictions.isEmpty();
     }
 
     /** Evicts each worker that is parked in the slice in which the last look found it. */

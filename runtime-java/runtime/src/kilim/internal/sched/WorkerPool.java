@@ -26,8 +26,7 @@ import kilim.Scheduler;
  * for pinned jobs. The {@link Backlog} limits how many can be blocked. If no thread can be had, jobs stay queued for
  * the threads that there are, and the blocked ones keep trying.
  *
- * <p>The {@link Monitor} <em>evicts</em> a worker that is blocked without having said so. That worker may be adding a
- * job to its processor at any moment, so it keeps it as an <em>orphan</em>, and the pool gets a new one.
+ * <p>The {@link Monitor} <em>evicts</em> a worker that is blocked without having said so: see {@link Evictions}.
  *
  * <p>The pool's own monitor guards the lists and all writes to the volatile fields. Queueing a job reads those without
  * it. Nothing but making a thread or a processor allocates, so a full heap cannot leave a change half made.
@@ -44,6 +43,7 @@ public final class WorkerPool {
     /** The jobs that come from other threads. */
     final RunQueue shared = new RunQueue();
     final Backlog backlog = new Backlog();
+    final Evictions evictions = new Evictions(shared, backlog);
     volatile Scheduler.EventSource[] eventSources = {};
 
     private final WorkerThreads threads;
@@ -65,7 +65,6 @@ public final class WorkerPool {
 
     private volatile boolean hasFreeProcessor = true;
     private volatile boolean processorWanted;
-    private volatile Worker firstEvicted;
     private volatile Worker watcher;
     private volatile boolean shutdown;
     /** Counts {@link Worker#unblocked} and {@link Worker#extra}. */
@@ -159,7 +158,8 @@ public final class WorkerPool {
 
     /** Whether no job is queued or running. One that is blocked until something wakes it does not count. */
     public synchronized boolean isIdle() {
-        return busyWithoutProcessor == 0 && free.size() == size() && backlog.isEmpty() && !areJobsQueued();
+        return busyWithoutProcessor == 0 && evictions.isEmpty() && free.size() == size() && backlog.isEmpty()
+                && !areJobsQueued();
     }
 
     /** Refuses new jobs, and lets each thread end as soon as it has nothing to do. */
@@ -254,7 +254,7 @@ public final class WorkerPool {
 
     /** Makes a worker idle. It may have been granted a processor again by the time this returns. */
     synchronized void retire(Worker worker, Processor given) {
-        Processor processor = endEviction(worker) ? null : given;
+        Processor processor = evictions.remove(worker) ? null : given;
         worker.idle = true;
         if (worker.spare) {
             listOf(worker).addLast(worker);
@@ -358,7 +358,7 @@ public final class WorkerPool {
 
     /** Takes the processor, if any, of a worker that is about to block. */
     synchronized void block(Worker worker, Processor given) {
-        Processor processor = endEviction(worker) ? null : given;
+        Processor processor = evictions.remove(worker) ? null : given;
         worker.isHeld = true;
         worker.isCounted = false;
         worker.pinnedWaitSince = 0;
@@ -439,7 +439,7 @@ public final class WorkerPool {
     }
 
     synchronized boolean tryRestMonitor() {
-        monitor.active = free.size() < size() || firstEvicted != null || !backlog.isEmpty();
+        monitor.active = free.size() < size() || !evictions.isEmpty() || !backlog.isEmpty();
         return !monitor.active;
     }
 
@@ -465,10 +465,6 @@ public final class WorkerPool {
         return backlog.totalHeld > threads ? backlog.holds : 0;
     }
 
-    boolean hasEvicted() {
-        return firstEvicted != null;
-    }
-
     boolean areJobsWaiting() {
         return !hasFreeProcessor && (processorWanted || areJobsQueued());
     }
@@ -486,14 +482,7 @@ public final class WorkerPool {
         Processor[] all = processors.clone();
         all[old.index] = fresh;
         processors = all;
-        worker.orphan = old;
-        worker.nextEvicted = firstEvicted;
-        firstEvicted = worker;
-        worker.evictedRank = backlog.hold(job);
-        worker.isHeld = true;
-        worker.isCounted = false;
-        worker.cpuSeenAt = 0;
-        busyWithoutProcessor++;
+        evictions.add(worker, old, job);
         release(fresh);
         tendEvicted();
     }
@@ -507,14 +496,11 @@ public final class WorkerPool {
 
     /** Passes on the jobs that have come to the orphans. */
     void tendEvicted() {
-        if (firstEvicted == null) {
-            return;
-        }
-        synchronized (this) {
-            for (Worker worker = firstEvicted; worker != null; worker = worker.nextEvicted) {
-                worker.orphan.drainTo(shared);
+        if (!evictions.isEmpty()) {
+            synchronized (this) {
+                evictions.drainOrphans();
+                spreadWork();
             }
-            spreadWork();
         }
     }
 
@@ -531,29 +517,6 @@ public final class WorkerPool {
             LockSupport.unpark(worker.thread);
         }
         return worker != null;
-    }
-
-    /** Returns whether the worker was evicted. It then has no processor to give back. */
-    private boolean endEviction(Worker worker) {
-        if (worker.orphan == null) {
-            return false;
-        }
-        Worker before = null;
-        for (Worker each = firstEvicted; each != worker; each = each.nextEvicted) {
-            before = each;
-        }
-        if (before == null) {
-            firstEvicted = worker.nextEvicted;
-        } else {
-            before.nextEvicted = worker.nextEvicted;
-        }
-        worker.orphan.drainTo(shared);
-        worker.orphan = null;
-        worker.nextEvicted = null;
-        worker.isHeld = false;
-        backlog.letGo(worker.evictedRank);
-        busyWithoutProcessor--;
-        return true;
     }
 
     private void admit(Job job, boolean fresh) {

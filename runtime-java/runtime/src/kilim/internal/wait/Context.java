@@ -9,8 +9,7 @@ import kilim.internal.sched.Recovery;
 
 /**
  * What follows a task or a blocking call: its {@link Locals}, its {@code TaskLocal}s, and the values that it inherits
- * by
- * {@code Scheduler.addContext}. Only the thread that runs the task or the call touches it.
+ * by {@code Scheduler.addContext}. Only the thread that runs the task or the call touches it.
  *
  * <p>Inherited values are installed once, as the thread locals keep them. Where those are shared, they are installed
  * for each slice.
@@ -27,9 +26,7 @@ public final class Context extends Locals {
     /** Keys and values in turn. The array never changes, so children share it. */
     private Object[] taskLocals = NONE;
     private Carrier[] carriers = NO_CARRIERS;
-    /**
-     * One value for each carrier. Where thread locals are shared, the thread's own follow while these are installed.
-     */
+    /** One value for each carrier. If thread locals are shared, the thread's own follow while these are in use. */
     private Object[] carried = NONE;
     private int installed;
 

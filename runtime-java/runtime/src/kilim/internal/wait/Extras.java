@@ -65,12 +65,12 @@ public final class Extras {
 
     private static void reportLock(Strand task, Object found) {
         try {
-            Strand.host.report(task,
-                    new IllegalMonitorStateException(
-                            found instanceof Class
-                                    ? task + " ended, and was not seen to release a " + ((Class<?>) found).getName()
-                                              + ". That lock cannot say who holds it, so it has been left as it is"
-                                    : task + " ended while it held a lock, which has been released"));
+            String problem = " ended while it held a lock, which has been released";
+            if (found instanceof Class) {
+                problem = " ended, and was not seen to release a " + ((Class<?>) found).getName()
+                          + ". That lock cannot say who holds it, so it has been left as it is";
+            }
+            Strand.host.report(task, new IllegalMonitorStateException(task + problem));
         } catch (OutOfMemoryError full) {
             Strand.host.report(task, full);
         }

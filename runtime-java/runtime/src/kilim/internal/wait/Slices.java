@@ -35,11 +35,11 @@ public final class Slices {
         Strand.host = host;
         Recovery.loadClasses(Arrays.class, CancellationException.class, Error.class, LockSupport.class, Math.class,
                 NoSuchFieldError.class, OutOfMemoryError.class, RejectedExecutionException.class, System.class,
-                Thread.class, Thread.State.class, Throwable.class, TimeUnit.class, Backlog.class, BlockingPool.class, Bodies.class,
-                Cancellation.class, Carried.class, Channel.class, Context.class, Deadline.class, Ending.class, Extras.class,
-                Failures.class, Fiber.class, Fibers.class, Futures.class, HeldThread.class, Hold.class,
-                Inspection.class, JdkLocks.class, Listeners.class, Mutex.class, Phases.class, Pins.class, Locals.class,
-                Scope.class, Seat.class, Segments.class, Selection.class, Spinning.class, StackRoom.class,
+                Thread.class, Thread.State.class, Throwable.class, TimeUnit.class, Backlog.class, BlockingPool.class,
+                Bodies.class, Cancellation.class, Carried.class, Channel.class, Context.class, Deadline.class,
+                Ending.class, Extras.class, Failures.class, Fiber.class, Fibers.class, Futures.class, HeldThread.class,
+                Hold.class, Inspection.class, JdkLocks.class, Listeners.class, Mutex.class, Phases.class, Pins.class,
+                Locals.class, Scope.class, Seat.class, Segments.class, Selection.class, Spinning.class, StackRoom.class,
                 Strands.class, TaskExit.class, Threads.class, Timeout.class, Trace.class, Waits.class,
                 WeavingErrors.class, Worker.class);
     }

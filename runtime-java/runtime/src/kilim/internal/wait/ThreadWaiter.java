@@ -51,8 +51,7 @@ class ThreadWaiter extends Waiter {
         long start = nanos == Waits.FOREVER ? 0 : System.nanoTime();
         String stall = null;
         try {
-            for (long left = nanos;
-                    !wait.isOver(this) && left > 0 && stall == null && !isCutShort(heeds);) {
+            for (long left = nanos; !wait.isOver(this) && left > 0 && stall == null && !isCutShort(heeds);) {
                 stall = blockOnce(wait, left, heeds, mayGiveUp);
                 left = nanos == Waits.FOREVER ? nanos : nanos - (System.nanoTime() - start);
             }

@@ -60,10 +60,10 @@ public abstract class Wait extends SpinLock implements PauseReason {
     /** The same for a wait on another strand, whose fields it reads without order. */
     protected static boolean needsTasks(Strand other, int depth) {
         HeldThread held = other.extras == null ? null : other.extras.heldThread;
-        Wait wait = held != null ? held.wait : other.inWait ? other.wait : null;
-        if (other.done || wait == null && held != null || held == null && Phases.isQueuedOrRunning(other)) {
-            return held == null && !other.done && !Phases.isRunning(other);
+        if (held == null && (Phases.isQueuedOrRunning(other) || other.done)) {
+            return Phases.isQueuedOrRunning(other) && !Phases.isRunning(other);
         }
+        Wait wait = held != null ? held.wait : other.inWait ? other.wait : null;
         return wait == null || depth == MAX_DEPTH || wait.needsTasks(depth + 1);
     }
 
