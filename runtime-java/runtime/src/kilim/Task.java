@@ -55,6 +55,9 @@ public abstract class Task<T> extends Strand implements Runnable, EventSubscribe
     private static final AtomicReferenceFieldUpdater<Task, Object> EXIT_RESULT =
             AtomicReferenceFieldUpdater.newUpdater(Task.class, Object.class, "exitResult");
 
+    /** It is no constant, since the JVM would make that on first use, perhaps on a full heap. */
+    private static final Object OK = "OK";
+
     private static final byte NO_RESULT = 0;
     private static final byte VALUE = 1;
     private static final byte FAILURE = 2;
@@ -736,7 +739,7 @@ public abstract class Task<T> extends Strand implements Runnable, EventSubscribe
     final void markEnding() {
         if (resultKind == NO_RESULT) {
             Object assigned = exitResult;
-            setResult(assigned == null ? NO_RESULT : VALUE, assigned == null ? "OK" : assigned);
+            setResult(assigned == null ? NO_RESULT : VALUE, assigned == null ? OK : assigned);
         }
         resultKind |= ENDING;
         if (fiber != null) {
