@@ -55,6 +55,9 @@ public abstract class Task<T> extends Strand implements Runnable, EventSubscribe
     private static final AtomicReferenceFieldUpdater<Task, Object> EXIT_RESULT =
             AtomicReferenceFieldUpdater.newUpdater(Task.class, Object.class, "exitResult");
 
+    /** It is no constant, since the JVM would make that on first use, perhaps on a full heap. */
+    private static final Object OK = "OK";
+
     private static final byte NO_RESULT = 0;
     private static final byte VALUE = 1;
     private static final byte FAILURE = 2;
@@ -351,8 +354,9 @@ public abstract class Task<T> extends Strand implements Runnable, EventSubscribe
 
     /**
      * Runs a call that blocks on an executor, and pauses until it returns. It fails as {@link #await} does.
-     * Cancelling the task interrupts the call and cancels a wait within it, and still waits for it. If the call returns
-     * a value all the same, so does this method, and the task's next wait is cancelled.
+     * Cancelling the task stops the call once, by an interrupt or by cancelling a wait of Weft's within it, and still
+     * waits for it. If the call returns a value all the same, so does this method, and the task's next wait is
+     * cancelled.
      */
     public static <V> V callBlocking(Executor executor, Callable<V> call) throws Pausable {
         return OffloadedCall.call(Objects.requireNonNull(executor, "executor"), call, true);
@@ -381,8 +385,8 @@ public abstract class Task<T> extends Strand implements Runnable, EventSubscribe
      * throws {@link CancellationException}, so its {@code finally} blocks run. Calls may nest. A body that ends without
      * having been thrown that exception has not timed out, and leaves no cancellation behind.
      *
-     * @throws TimeoutException in place of that cancellation. If that cut short a {@code finally} block, the exception
-     *     for which the block was running is thrown instead, with the timeout suppressed.
+     * @throws TimeoutException in place of that cancellation. If that met a real exception, as when it cut short a
+     *     {@code finally} block that was running for one, that is thrown instead, with the timeout suppressed.
      * @throws Exception whatever the body throws
      */
     public static <V> V withTimeout(long millis, Pausable.Spawn<V> body) throws Pausable, TimeoutException, Exception {
@@ -504,8 +508,13 @@ public abstract class Task<T> extends Strand implements Runnable, EventSubscribe
 
     /** As {@link #joinValue()}, but blocks the thread. An interrupt is kept for later. */
     public final T joinValueb() throws Exception {
-        claimOutcome();
-        joinb();
+        Ending ending = claimOutcome();
+        try {
+            joinb();
+        } catch (Throwable cancellation) {
+            disclaim(ending);
+            throw cancellation;
+        }
         return outcome();
     }
 
@@ -730,7 +739,7 @@ public abstract class Task<T> extends Strand implements Runnable, EventSubscribe
     final void markEnding() {
         if (resultKind == NO_RESULT) {
             Object assigned = exitResult;
-            setResult(assigned == null ? NO_RESULT : VALUE, assigned == null ? "OK" : assigned);
+            setResult(assigned == null ? NO_RESULT : VALUE, assigned == null ? OK : assigned);
         }
         resultKind |= ENDING;
         if (fiber != null) {
@@ -766,7 +775,7 @@ public abstract class Task<T> extends Strand implements Runnable, EventSubscribe
 
     /** Fixes the calling task's result, and returns what to throw. */
     private static Error beginExit(String operation, byte kind, Object result, Fiber fiber) {
-        TaskExit exit = TaskExit.of(operation, fiber);
+        TaskExit exit = TaskExit.of(operation, kind == FAILURE ? (Throwable) result : null, fiber);
         ((Task<?>) Strands.of(fiber)).setResult((byte) (EXITING | kind), result);
         return exit;
     }

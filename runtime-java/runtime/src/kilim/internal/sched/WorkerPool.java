@@ -26,15 +26,13 @@ import kilim.Scheduler;
  * for pinned jobs. The {@link Backlog} limits how many can be blocked. If no thread can be had, jobs stay queued for
  * the threads that there are, and the blocked ones keep trying.
  *
- * <p>The {@link Monitor} <em>evicts</em> a worker that is blocked without having said so. That worker may be adding a
- * job to its processor at any moment, so it keeps it as an <em>orphan</em>, and the pool gets a new one.
+ * <p>The {@link Monitor} <em>evicts</em> a worker that is blocked without having said so: see {@link Evictions}.
  *
  * <p>The pool's own monitor guards the lists and all writes to the volatile fields. Queueing a job reads those without
  * it. Nothing but making a thread or a processor allocates, so a full heap cannot leave a change half made.
  */
 public final class WorkerPool {
     private static final long STALL_CHECK_NANOS = 500_000_000;
-    private static final int STRETCHES_IN_A_STALL = 10;
     /** How many times in a row a processor may pass between blocking workers while jobs are queued. */
     private static final int HANDOFF_BUDGET = 8;
 
@@ -45,12 +43,13 @@ public final class WorkerPool {
     /** The jobs that come from other threads. */
     final RunQueue shared = new RunQueue();
     final Backlog backlog = new Backlog();
+    final Evictions evictions = new Evictions(shared, backlog);
     volatile Scheduler.EventSource[] eventSources = {};
 
     private final WorkerThreads threads;
     private final Owner owner;
     private final Monitor monitor;
-    /** How long jobs may wait for a blocked thread, with no progress, before its wait is given up. */
+    /** How long jobs may wait for a blocked thread with no progress before that counts as a stall. */
     private final long stallNanos = TimeUnit.MILLISECONDS.toNanos(Long.getLong("kilim.Scheduler.stallMillis", 5000));
     private final Worker[] homeWorkers;
     private final List<Processor> free;
@@ -66,7 +65,6 @@ public final class WorkerPool {
 
     private volatile boolean hasFreeProcessor = true;
     private volatile boolean processorWanted;
-    private volatile Worker firstEvicted;
     private volatile Worker watcher;
     private volatile boolean shutdown;
     /** Counts {@link Worker#unblocked} and {@link Worker#extra}. */
@@ -81,9 +79,6 @@ public final class WorkerPool {
     public interface Owner extends ThreadFactory {
         /** Logs a problem. It must not throw. */
         void report(Object source, Object problem);
-
-        /** Whether any job will go on by itself. */
-        boolean hasPendingTimers();
 
         /** Says where a job with this trace holds its thread and what to do, to follow "a task"; or null. */
         String explainHold(Job job, StackTraceElement[] trace);
@@ -163,7 +158,8 @@ public final class WorkerPool {
 
     /** Whether no job is queued or running. One that is blocked until something wakes it does not count. */
     public synchronized boolean isIdle() {
-        return busyWithoutProcessor == 0 && free.size() == size() && backlog.isEmpty() && !areJobsQueued();
+        return busyWithoutProcessor == 0 && evictions.isEmpty() && free.size() == size() && backlog.isEmpty()
+                && !areJobsQueued();
     }
 
     /** Refuses new jobs, and lets each thread end as soon as it has nothing to do. */
@@ -258,7 +254,7 @@ public final class WorkerPool {
 
     /** Makes a worker idle. It may have been granted a processor again by the time this returns. */
     synchronized void retire(Worker worker, Processor given) {
-        Processor processor = endEviction(worker) ? null : given;
+        Processor processor = evictions.remove(worker) ? null : given;
         worker.idle = true;
         if (worker.spare) {
             listOf(worker).addLast(worker);
@@ -327,25 +323,29 @@ public final class WorkerPool {
         return reserved;
     }
 
-    /** Moves the queued jobs to the backlog. One worker does so at a time, which keeps them in order. */
-    synchronized void deferAll(Object[] batch) {
+    /**
+     * Moves the queued jobs to the backlog, as nearly in order of arrival as is known: the processors' queues so that
+     * they end together, and then the shared one.
+     */
+    synchronized void deferAll() {
         for (Processor each : processors) {
-            Job next = each.takeNext();
-            if (next != null) {
-                backlog.add(next);
-            }
-            defer(each, batch);
+            defer(each.takeNext());
         }
-        defer(shared, batch);
+        boolean more = true;
+        while (more) {
+            Processor longest = processors[0];
+            for (Processor each : processors) {
+                longest = each.sizeHint() > longest.sizeHint() ? each : longest;
+            }
+            more = defer(longest.poll()) || defer(shared.poll());
+        }
     }
 
-    private void defer(RunQueue queue, Object[] batch) {
-        for (int count = queue.pollHalf(batch); count > 0; count = queue.pollHalf(batch)) {
-            for (int i = 0; i < count; i++) {
-                backlog.add((Job) batch[i]);
-                batch[i] = null;
-            }
+    private boolean defer(Job job) {
+        if (job != null) {
+            backlog.add(job);
         }
+        return job != null;
     }
 
     synchronized Job takeDeferred() {
@@ -358,7 +358,7 @@ public final class WorkerPool {
 
     /** Takes the processor, if any, of a worker that is about to block. */
     synchronized void block(Worker worker, Processor given) {
-        Processor processor = endEviction(worker) ? null : given;
+        Processor processor = evictions.remove(worker) ? null : given;
         worker.isHeld = true;
         worker.isCounted = false;
         worker.pinnedWaitSince = 0;
@@ -390,7 +390,6 @@ public final class WorkerPool {
     /** Gives a worker that was blocked a processor, now or when one is free. */
     synchronized void unblock(Worker worker, boolean stalled) {
         stalledSince = stalled ? stalledSince : 0;
-        worker.gaveUp = stalled;
         grantOrQueue(worker);
     }
 
@@ -407,8 +406,8 @@ public final class WorkerPool {
     /** Tries again to find a thread for the queued jobs, and says if some have waited too long for a blocked one. */
     synchronized String findStall(Worker blocked, boolean endsByItself) {
         spreadWork();
+        setNeedy(blocked, !endsByItself);
         if (endsByItself) {
-            backlog.noteProgress();
             return null;
         }
         long now = System.nanoTime() | 1;
@@ -417,10 +416,6 @@ public final class WorkerPool {
             if (now - blocked.pinnedWaitSince >= stallNanos) {
                 return "another task is pinned to that thread and cannot run";
             }
-        }
-        if (backlog.stalledNanos() >= stallNanos && !owner.hasPendingTimers()) {
-            return "other tasks cannot run, as " + backlog.limit
-                    + " threads (kilim.Scheduler.maxSpareThreads) are held and none has been let go of";
         }
         if (threads.refusal() == null || free.size() < size() || !areJobsQueued()) {
             return null;
@@ -444,7 +439,7 @@ public final class WorkerPool {
     }
 
     synchronized boolean tryRestMonitor() {
-        monitor.active = free.size() < size() || firstEvicted != null || !backlog.isEmpty();
+        monitor.active = free.size() < size() || !evictions.isEmpty() || !backlog.isEmpty();
         return !monitor.active;
     }
 
@@ -461,13 +456,13 @@ public final class WorkerPool {
         return free.size() == size();
     }
 
+    synchronized int heldThreads() {
+        return backlog.totalHeld;
+    }
+
     /** How often a job has begun to hold a thread, if more than so many are held now; or else 0. */
     synchronized long holdsIfOver(int threads) {
         return backlog.totalHeld > threads ? backlog.holds : 0;
-    }
-
-    boolean hasEvicted() {
-        return firstEvicted != null;
     }
 
     boolean areJobsWaiting() {
@@ -487,36 +482,25 @@ public final class WorkerPool {
         Processor[] all = processors.clone();
         all[old.index] = fresh;
         processors = all;
-        worker.orphan = old;
-        worker.nextEvicted = firstEvicted;
-        firstEvicted = worker;
-        worker.evictedRank = backlog.hold(job);
-        worker.isHeld = true;
-        worker.isCounted = false;
-        worker.cpuSeenAt = 0;
-        busyWithoutProcessor++;
+        evictions.add(worker, old, job);
         release(fresh);
         tendEvicted();
     }
 
     /** See {@link Backlog#stretch}. */
     synchronized boolean stretchLimit() {
-        boolean stretches = backlog.stretch(stallNanos / STRETCHES_IN_A_STALL);
+        boolean stretches = backlog.stretch(stallNanos);
         spreadWork();
         return stretches;
     }
 
     /** Passes on the jobs that have come to the orphans. */
     void tendEvicted() {
-        if (firstEvicted == null) {
-            return;
-        }
-        synchronized (this) {
-            for (Worker worker = firstEvicted; worker != null; worker = worker.nextEvicted) {
-                worker.orphan.drainTo(shared);
+        if (!evictions.isEmpty()) {
+            synchronized (this) {
+                evictions.drainOrphans();
+                spreadWork();
             }
-            backlog.noteProgress();
-            spreadWork();
         }
     }
 
@@ -533,29 +517,6 @@ public final class WorkerPool {
             LockSupport.unpark(worker.thread);
         }
         return worker != null;
-    }
-
-    /** Returns whether the worker was evicted. It then has no processor to give back. */
-    private boolean endEviction(Worker worker) {
-        if (worker.orphan == null) {
-            return false;
-        }
-        Worker before = null;
-        for (Worker each = firstEvicted; each != worker; each = each.nextEvicted) {
-            before = each;
-        }
-        if (before == null) {
-            firstEvicted = worker.nextEvicted;
-        } else {
-            before.nextEvicted = worker.nextEvicted;
-        }
-        worker.orphan.drainTo(shared);
-        worker.orphan = null;
-        worker.nextEvicted = null;
-        worker.isHeld = false;
-        backlog.letGo(worker.evictedRank, true);
-        busyWithoutProcessor--;
-        return true;
     }
 
     private void admit(Job job, boolean fresh) {
@@ -700,7 +661,13 @@ public final class WorkerPool {
     private void letGo(Worker worker) {
         worker.unblocked = false;
         worker.isHeld = false;
-        backlog.letGo(worker.heldRank, !worker.gaveUp);
+        setNeedy(worker, false);
+        backlog.letGo(worker.heldRank);
+    }
+
+    private void setNeedy(Worker worker, boolean isNeedy) {
+        backlog.needy += Boolean.compare(isNeedy, worker.isNeedy);
+        worker.isNeedy = isNeedy;
     }
 
     private void endExtra(Worker worker) {

@@ -24,9 +24,6 @@ public final class Extras {
     volatile Deadline deadline;
     /** The last failure of a child that one of its waits has thrown. */
     Throwable childsFailure;
-    /** The last cancellation that has taken the place of an exception, and the first such exception; or null. */
-    Throwable displacer;
-    Throwable displaced;
     /** Null until someone wants to know of its end. Written under the monitor. */
     volatile Ending ending;
 
@@ -52,8 +49,6 @@ public final class Extras {
     /** Gives up all that a task which is ending still has. */
     void release(Strand task) {
         childsFailure = null;
-        displacer = null;
-        displaced = null;
         pins = Math.min(pins, 1);
         Pins.unpin(task);
         Object found = jdkLocks == null ? null : Hold.releaseAll(this);
@@ -70,12 +65,12 @@ public final class Extras {
 
     private static void reportLock(Strand task, Object found) {
         try {
-            Strand.host.report(task,
-                    new IllegalMonitorStateException(
-                            found instanceof Class
-                                    ? task + " ended, and was not seen to release a " + ((Class<?>) found).getName()
-                                              + ". That lock cannot say who holds it, so it has been left as it is"
-                                    : task + " ended while it held a lock, which has been released"));
+            String problem = " ended while it held a lock, which has been released";
+            if (found instanceof Class) {
+                problem = " ended, and was not seen to release a " + ((Class<?>) found).getName()
+                          + ". That lock cannot say who holds it, so it has been left as it is";
+            }
+            Strand.host.report(task, new IllegalMonitorStateException(task + problem));
         } catch (OutOfMemoryError full) {
             Strand.host.report(task, full);
         }
