@@ -35,8 +35,6 @@ libweft_la_SOURCES += \
 	analysis/hierarchy/summary.h \
 	analysis/hierarchy/summary_reader.c \
 	analysis/hierarchy/summary_reader.h \
-	analysis/hierarchy/third_protocol.c \
-	analysis/hierarchy/third_protocol.h \
 	analysis/survey/callees.c \
 	analysis/survey/callees.h \
 	analysis/survey/calls.c \

@@ -116,6 +116,14 @@ static inline struct block *flow_block_at(const struct flow *flow, uint32_t insn
     return &flow->blocks[flow->block_of[insn]];
 }
 
+/* The instruction whose result this one only casts, or else this one. */
+static inline uint32_t flow_before_casts(const struct flow *flow, uint32_t insn)
+{
+    while (flow->insns[insn].op == OP_CHECKCAST && insn > flow_block_at(flow, insn)->first)
+        insn--;
+    return insn;
+}
+
 static inline struct block *flow_handler_block(const struct flow *flow, const struct block *block, size_t position)
 {
     return flow_block_at(flow, flow->handlers.items[block->handlers.items[position]].target);

@@ -23,8 +23,6 @@
 #define WOVEN_FIELD "$isWoven"
 /* The field that holds the table of a class's frames, and the method that gives what the table refers to. */
 #define TABLE_NAME "$frames"
-/* How javac, ecj and Kotlin name a method that lets another class reach a private member. */
-#define ACCESSOR_PREFIX "access$"
 
 /* A class attribute: u1 enum runtime, u1 protocol version, and for Kotlin u4 compiler_name_hash().
  * Kilim's weaver leaves only the field. */

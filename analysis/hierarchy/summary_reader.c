@@ -36,17 +36,15 @@ static void read_throws_clause(const struct class_file *file, const struct membe
     summary->throws_pausable &= !summary->throws_not_pausable;
 }
 
-/* Before Java 11, this is how an inner class reads a private static field. */
-static bool find_getter(const struct class_file *file, const struct code *code, struct method_text *text)
+/* A singleton's getInstance(), and before Java 11 the way in which an inner class reads a private static field. */
+static void find_getter(const struct class_file *file, const struct code *code, struct method_text *text)
 {
     const uint8_t *bytes = (const uint8_t *)code->bytes.at;
-    if (code->bytes.size != 4 || bytes[0] != OP_GETSTATIC || bytes[3] != OP_ARETURN ||
-        !slice_starts_with(text->name, SLICE(ACCESSOR_PREFIX)))
-        return false;
+    if (code->bytes.size != 4 || bytes[0] != OP_GETSTATIC || bytes[3] != OP_ARETURN)
+        return;
     struct member_ref field = pool_member(&file->pool, load_u2(bytes + 1));
     text->role = ROLE_GETTER;
     text->name = SLICE_JOIN(&file->job->class_arena, field.owner, SLICE("."), field.name);
-    return true;
 }
 
 static struct method_summary summarise_method(const struct class_file *file, struct compiler compiler,
@@ -65,11 +63,10 @@ static struct method_summary summarise_method(const struct class_file *file, str
     if (has_code)
         summary.line = (uint16_t)code_line_at(&code, &file->pool, 0);
     read_throws_clause(file, method, &summary);
-    if (has_code && !summary.throws_pausable && find_getter(file, &code, &text)) {
-        summary.text = arena_copy(arena, &text, 1, sizeof text);
-        return summary;
-    }
-    if (!summary.throws_pausable && !(method->access & ACC_BRIDGE) && compiler.language == LANGUAGE_JAVA)
+    bool may_be_getter = (method->access & (ACC_STATIC | ACC_SYNCHRONIZED)) == ACC_STATIC &&
+                         slice_starts_with(text.descriptor, SLICE("()")) && !summary.throws_pausable;
+    if (!may_be_getter && !summary.throws_pausable && !(method->access & ACC_BRIDGE) &&
+        compiler.language == LANGUAGE_JAVA)
         return summary;
     if (descriptor_is_twin(text.descriptor)) {
         summary.throws_pausable = false;
@@ -77,6 +74,8 @@ static struct method_summary summarise_method(const struct class_file *file, str
     }
     text.role = summary.throws_pausable ? ROLE_DECLARED : ROLE_NONE;
     compiler_find_role(compiler, file, method, has_code ? &code : NULL, &text);
+    if (text.role == ROLE_NONE && has_code && may_be_getter)
+        find_getter(file, &code, &text);
     if (text.role != ROLE_NONE)
         summary.text = arena_copy(arena, &text, 1, sizeof text);
     return summary;

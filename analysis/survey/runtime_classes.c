@@ -2,10 +2,16 @@
 
 #include "analysis/hierarchy/convention.h"
 
-bool is_part_of_runtime(const struct survey *survey)
+bool is_part_of_runtime(struct hierarchy *hierarchy)
 {
-    if (!slice_starts_with(survey->summary->name, SLICE("kilim/")))
+    const struct class_summary *summary = hierarchy->focus->summary;
+    if (!slice_starts_with(summary->name, SLICE("kilim/")))
         return false;
-    const struct class_summary *fiber = hierarchy_find(survey->hierarchy, SLICE(FIBER))->summary;
-    return fiber && fiber->origin == survey->summary->origin;
+    const struct class_summary *fiber = hierarchy_find(hierarchy, SLICE(FIBER))->summary;
+    return fiber && fiber->origin == summary->origin;
+}
+
+bool is_user_of_weft_runtime(struct hierarchy *hierarchy)
+{
+    return hierarchy->runtime == RUNTIME_WEFT && !is_part_of_runtime(hierarchy);
 }

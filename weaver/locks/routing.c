@@ -2,7 +2,7 @@
 
 #include "analysis/hierarchy/compilers.h"
 #include "analysis/hierarchy/convention.h"
-#include "analysis/hierarchy/third_protocol.h"
+#include "analysis/survey/runtime_classes.h"
 #include "weaver/locks/balance.h"
 #include "weaver/locks/own_calls.h"
 #include "weaver/locks/references.h"
@@ -29,7 +29,7 @@ bool locks_may_need_routing(struct hierarchy *hierarchy, const struct class_file
     for (unsigned i = 1; i < file->pool.read_count; i++) {
         const struct lock_method *method = lock_method_at(hierarchy, &file->pool, i);
         if (method && method->is_routed)
-            return may_call_third_protocol(hierarchy);
+            return is_user_of_weft_runtime(hierarchy);
     }
     return false;
 }

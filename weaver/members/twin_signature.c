@@ -48,7 +48,7 @@ void add_twin_signature(struct survey *survey, struct type_table *types, struct 
     struct slice descriptor = pool_utf8(&file->pool, twin->descriptor);
     /* No program is compiled against the unwoven runtime, and Kilim's programs call its twins. */
     if ((twin->access & (ACC_PRIVATE | ACC_SYNTHETIC)) || file->major_version < VERSION_GENERICS ||
-        !fits_signature(descriptor) || !fits_signature(file->name) || is_part_of_runtime(survey))
+        !fits_signature(descriptor) || !fits_signature(file->name) || is_part_of_runtime(survey->hierarchy))
         return;
     bool is_default = (file->access & ACC_INTERFACE) && !(twin->access & ACC_STATIC);
     struct slice name = pool_utf8(&file->pool, twin->name);

@@ -1,6 +1,6 @@
 #include "weaver/plan/displacement.h"
 
-#include "analysis/hierarchy/third_protocol.h"
+#include "analysis/survey/runtime_classes.h"
 
 /* The instructions between the store and the load. */
 struct finally {
@@ -12,7 +12,6 @@ struct finally {
 struct finder {
     struct plan *plan;
     struct flow *flow;
-    const struct site **site_at; /* by instruction */
     LIST(struct finally) copies; /* an inner one comes before those around it */
 };
 
@@ -151,7 +150,7 @@ static uint32_t find_way_on(struct flow *flow, struct finally copy, const struct
 static bool call_may_wait(const struct finder *finder, uint32_t index)
 {
     const struct insn *insn = &finder->flow->insns[index];
-    if (finder->site_at[index])
+    if (finder->plan->site_at[index])
         return true;
     if (insn->op < OP_INVOKEVIRTUAL || insn->op > OP_INVOKEINTERFACE)
         return false;
@@ -210,7 +209,7 @@ static void find_copies(struct finder *finder)
 /* A pausing call may throw once it has been resumed. */
 static struct losses losses_at(const struct finder *finder, uint32_t index)
 {
-    return finder->site_at[index] ? finder->site_at[index]->losses : finder->plan->losses[index];
+    return finder->plan->site_at[index] ? finder->plan->site_at[index]->losses : finder->plan->losses[index];
 }
 
 static bool has_exception(const struct finder *finder, struct finally copy, uint32_t index)
@@ -292,8 +291,8 @@ static void find_routes(const struct finder *finder, struct displacement *found)
 static bool may_displace(const struct finder *finder, const struct state *state, uint32_t index)
 {
     enum opcode op = finder->flow->insns[index].op;
-    for (unsigned slot = 0; op == OP_INVOKESPECIAL && !finder->site_at[index] && slot < finder->flow->code.max_locals;
-         slot++)
+    for (unsigned slot = 0;
+         op == OP_INVOKESPECIAL && !finder->plan->site_at[index] && slot < finder->flow->code.max_locals; slot++)
         if (type_tag(state->slots[slot].type) == TYPE_UNINITIALISED)
             return false;
     return op == OP_ATHROW || (op >= OP_INVOKEVIRTUAL && op <= OP_INVOKEDYNAMIC);
@@ -334,11 +333,9 @@ void plan_displacements(struct plan *plan, struct flow *flow)
 {
     if (flow->handlers.count == 0 || flow->has_subroutines)
         return;
-    struct finder finder = {plan, flow, ARENA_NEW(flow->arena, const struct site *, flow->insn_count), {0}};
-    for (size_t i = 0; i < plan->sites.count; i++)
-        finder.site_at[plan->sites.items[i].insn] = &plan->sites.items[i];
+    struct finder finder = {plan, flow, {0}};
     find_copies(&finder);
-    if (finder.copies.count == 0 || !may_call_third_protocol(flow->hierarchy))
+    if (finder.copies.count == 0 || !is_user_of_weft_runtime(flow->hierarchy))
         return;
     plan->displacement_at = ARENA_NEW(flow->arena, uint32_t, flow->insn_count);
     struct state state = state_new(flow);

@@ -97,6 +97,46 @@ static enum loop_view view_before(const struct walk *walk, uint32_t call)
                                                   : VIEW_ITSELF;
 }
 
+/* Whether the value is an element that the loop has taken. */
+static bool is_element(const struct walk *walk, struct value value)
+{
+    if (value.id < ID_INSN || value.id >= ID_MERGE)
+        return false;
+    uint32_t maker = flow_before_casts(walk->flow, value.id - ID_INSN);
+    bool found = false;
+    for (size_t i = 0; i < walk->steps.count && type_tag(value.type) == TYPE_OBJECT; i++)
+        found |= walk->steps.items[i] == maker;
+    return found;
+}
+
+/* Makes the iterator live if one of its entries is, as it is not in a turn that is sure to leave the loop. */
+static bool keep_for_entry(const struct walk *walk, const struct state *state, uint64_t *live)
+{
+    struct flow *flow = walk->flow;
+    if (!state->slots || state->slots[walk->slot].id != ID_INSN + walk->loop.call || live_has(live, walk->slot) ||
+        !takes_any_iterator(walk, state))
+        return false;
+    flow_spend(flow, (uint64_t)(flow->code.max_locals + state->depth) * walk->steps.count, 0);
+    for (unsigned slot = 0; slot < flow->code.max_locals + state->depth; slot++) {
+        if ((slot >= flow->code.max_locals || live_has(live, slot)) && is_element(walk, state->slots[slot])) {
+            live_add(live, walk->slot);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Only the loop knows which map an entry is of. */
+static void keep_for_entries(struct walk *walk, struct plan *plan)
+{
+    struct flow *flow = walk->flow;
+    flow_spend(flow, flow->block_count + plan->sites.count, 0);
+    for (size_t i = 0; i < flow->block_count; i++)
+        keep_for_entry(walk, &flow->blocks[i].entry, flow->blocks[i].live);
+    for (size_t i = 0; i < plan->sites.count; i++)
+        walk->is_paused |= keep_for_entry(walk, &plan->sites.items[i].state, plan->sites.items[i].live);
+}
+
 /* Leaves the loop that starts with this instruction in `walk`, if there is one. */
 static bool find_loop(struct walk *walk, uint32_t call)
 {
@@ -116,7 +156,7 @@ static bool find_loop(struct walk *walk, uint32_t call)
                 (next->first == call + 2 ? reach(walk, next) : walk_from(walk, call + 2));
     while (fits && walk->pending.count > 0)
         fits = walk_from(walk, flow->blocks[walk->pending.items[--walk->pending.count]].first);
-    return fits && walk->is_paused;
+    return fits;
 }
 
 static void add_loop(struct plan *plan, const struct walk *walk)
@@ -157,9 +197,14 @@ void plan_loops(struct plan *plan, struct flow *flow)
         return;
     struct walk walk = {
         .flow = flow, .site_at = plan->site_at, .walked_by = ARENA_NEW(flow->arena, uint32_t, flow->block_count)};
-    for (uint32_t call = 0; call + 2 < flow->insn_count; call++)
-        if (find_loop(&walk, call))
+    for (uint32_t call = 0; call + 2 < flow->insn_count; call++) {
+        if (!find_loop(&walk, call))
+            continue;
+        if (walk.loop.view == VIEW_ENTRIES)
+            keep_for_entries(&walk, plan);
+        if (walk.is_paused)
             add_loop(plan, &walk);
+    }
     if (plan->loop_at)
         find_sources(plan, flow);
 }

@@ -11,7 +11,8 @@
 
 #include "weaver/plan/plan.h"
 
-/* Fills in `loop_at` and `loop_stack`. Needs the sites. May unwind. */
+/* Fills in `loop_at` and `loop_stack`. Needs the sites. It makes the iterator of a map's entries live
+ * wherever one of those is. May unwind. */
 void plan_loops(struct plan *plan, struct flow *flow);
 
 #endif

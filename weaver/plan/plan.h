@@ -38,7 +38,7 @@ struct site {
     const struct group *group;
     const struct signature *callee;
     struct state state;     /* just before the call */
-    const uint64_t *live;   /* the locals that are read after it, or by its handlers */
+    uint64_t *live;         /* the locals that are read after it or by its handlers, and see plan_loops() */
     struct losses losses;   /* after it */
     unsigned waiting;       /* the stack slots under the receiver and arguments */
     bool has_receiver;      /* then it is in the slot after those */

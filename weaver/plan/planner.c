@@ -24,7 +24,7 @@ static bool only_passes_values(const struct flow *flow, const struct site *site)
 
 static bool is_runtimes_last_step(struct survey *survey, const struct flow *flow, const struct site *site)
 {
-    if (survey->hierarchy->runtime != RUNTIME_WEFT || !is_part_of_runtime(survey))
+    if (survey->hierarchy->runtime != RUNTIME_WEFT || !is_part_of_runtime(survey->hierarchy))
         return false;
     struct declaration callee = survey_callee(survey, (unsigned)flow->insns[site->insn].operand).declaration;
     const struct method_text *text = callee.method->text;
@@ -48,6 +48,7 @@ bool plan_make(struct plan *plan, struct planner *planner, struct flow *flow, si
     unsigned errors = flow->job->error_count;
     *plan = (struct plan){0};
     plan_find_sites(plan, planner->recoveries.survey, flow, surveyed);
+    plan_loops(plan, flow);
     for (size_t i = 0; i < plan->sites.count; i++) {
         struct site *site = &plan->sites.items[i];
         bool follows_site = i > 0 && site[-1].block == site->block;
@@ -57,7 +58,6 @@ bool plan_make(struct plan *plan, struct planner *planner, struct flow *flow, si
     plan_find_losses(plan, flow);
     plan_groups(plan, flow, &planner->recoveries);
     plan_padding(plan, flow, &planner->shapes);
-    plan_loops(plan, flow);
     plan_displacements(plan, flow);
     return flow->job->error_count == errors;
 }

@@ -96,7 +96,7 @@ static void current_task(const struct twin_code *code, unsigned index)
 
 static void blocking_fiber(struct assembler *out, const struct survey *survey)
 {
-    emit_member(out, OP_INVOKESTATIC, is_part_of_runtime(survey) ? &GUARDED_FIBER : &BLOCKING_FIBER);
+    emit_member(out, OP_INVOKESTATIC, is_part_of_runtime(survey->hierarchy) ? &GUARDED_FIBER : &BLOCKING_FIBER);
 }
 
 const struct protocol WEFT_PROTOCOL = {

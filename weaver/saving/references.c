@@ -31,12 +31,13 @@ static bool holds_constant(struct hierarchy *hierarchy, struct member_ref field)
     return owner && (owner->access & ACC_ENUM);
 }
 
-/* The field that a method of the compiler's stands for, or nothing. ecj's table for a switch is filled on first use. */
+/* The field that a method stands for, or nothing. ecj's table for a switch is filled on first use. The JDK's fields
+ * have no lasting names. */
 static struct slice field_behind(struct hierarchy *hierarchy, struct member_ref callee)
 {
     if (slice_starts_with(callee.name, SLICE("$SWITCH_TABLE$")))
         return SLICE_JOIN(&hierarchy->job->class_arena, callee.owner, SLICE("."), callee.name);
-    if (!slice_starts_with(callee.name, SLICE(ACCESSOR_PREFIX)))
+    if (slice_starts_with(callee.owner, SLICE("java/")))
         return SLICE("");
     const struct method_summary *method =
         resolve_declaration(hierarchy, callee.owner, method_key(callee.name, callee.descriptor)).declaration.method;
@@ -47,7 +48,7 @@ int reference_to_static(struct references *references, const struct flow *flow, 
 {
     if (type_tag(value.type) != TYPE_OBJECT || value.id < ID_INSN || value.id >= ID_MERGE)
         return NO_REFERENCE;
-    struct reference reference = {.insn = flow->insns[value.id - ID_INSN]};
+    struct reference reference = {.insn = flow->insns[flow_before_casts(flow, value.id - ID_INSN)]};
     if (reference.insn.op != OP_GETSTATIC && reference.insn.op != OP_INVOKESTATIC)
         return NO_REFERENCE;
     struct member_ref member = pool_member(&flow->file->pool, (unsigned)reference.insn.operand);

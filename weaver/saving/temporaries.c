@@ -1,11 +1,15 @@
 #include "weaver/saving/temporaries.h"
 
+#include "analysis/classfile/descriptor.h"
+
 enum { MOST_DIMENSIONS = 255 };
 
 struct temporary {
     struct temporary *object; /* itself, or the builder that an append returns. Null if it is no temporary */
     uint32_t escape;          /* the first instruction that lets something else reach it */
     unsigned depth;           /* MOST_DIMENSIONS + 1 until it is given an element */
+    bool may_be_spilled;      /* it stays a temporary in a local that has no name */
+    const struct ingredient *ingredients;
 };
 
 static bool is_builder(struct slice class_name)
@@ -17,6 +21,31 @@ static bool is_builder(struct slice class_name)
 static bool makes_array(const struct insn *insn)
 {
     return insn->op == OP_NEWARRAY || insn->op == OP_ANEWARRAY || insn->op == OP_MULTIANEWARRAY;
+}
+
+/* What a static method returns may have other owners, unless it is a builder. */
+static bool makes_object(const struct flow *flow, const struct insn *insn)
+{
+    return insn->op == OP_NEW ||
+           (insn->op == OP_INVOKESTATIC &&
+            slice_ends_with(pool_member(&flow->file->pool, (unsigned)insn->operand).descriptor, SLICE("Builder;")));
+}
+
+/* The other call sites that javac makes return a string or a primitive. */
+static bool makes_lambda(struct flow *flow, const struct insn *insn)
+{
+    vtype result = flow_callee_signature(flow, insn)->result;
+    return type_tag(result) == TYPE_OBJECT && !slice_equals(type_name(flow->types, result), SLICE("java/lang/String"));
+}
+
+/* Whether a method is taken to return its receiver. */
+static bool is_chained(const struct flow *flow, const struct insn *insn)
+{
+    if (insn->op != OP_INVOKEVIRTUAL && insn->op != OP_INVOKEINTERFACE)
+        return false;
+    struct member_ref callee = pool_member(&flow->file->pool, (unsigned)insn->operand);
+    struct slice result = method_type_parse(flow->arena, callee.descriptor).result;
+    return result.at[0] == 'L' && slice_equals(field_type_class(result), callee.owner);
 }
 
 static struct temporary *temporary_of(const struct temporaries *temporaries, struct value value)
@@ -46,12 +75,28 @@ static unsigned count_escaping(const struct temporaries *temporaries, const stru
 {
     struct flow *flow = temporaries->flow;
     const struct insn *insn = &flow->insns[index];
-    if (insn->op == OP_ASTORE)
-        return temporary_of(temporaries, state_stack(flow, state)[state->depth - 1]) &&
-               names_its_local(temporaries, index);
+    if (insn->op == OP_ASTORE) {
+        const struct temporary *stored = temporary_of(temporaries, state_stack(flow, state)[state->depth - 1]);
+        return stored && (!stored->may_be_spilled || names_its_local(temporaries, index));
+    }
     if (insn->op < OP_INVOKEVIRTUAL || insn->op > OP_INVOKEDYNAMIC)
         return insn->op == OP_PUTFIELD || insn->op == OP_PUTSTATIC || insn->op == OP_AASTORE;
     return flow_callee_signature(flow, insn)->slots;
+}
+
+static void add_ingredient(struct arena *arena, struct temporary *whole, struct value value, uint32_t index)
+{
+    if (type_tag(value.type) == TYPE_OBJECT)
+        whole->ingredients =
+            arena_copy(arena, &(struct ingredient){value, index, whole->ingredients}, 1, sizeof(struct ingredient));
+}
+
+static void note_element(struct temporaries *temporaries, struct temporary *array, struct value element, uint32_t index)
+{
+    unsigned depth = 1 + depth_of(temporary_of(temporaries, element), index);
+    array->depth = depth < array->depth ? depth : array->depth;
+    if (array->escape > index)
+        add_ingredient(temporaries->flow->arena, array, element, index);
 }
 
 static void note(struct temporaries *temporaries, const struct state *state, uint32_t index)
@@ -61,24 +106,25 @@ static void note(struct temporaries *temporaries, const struct state *state, uin
     const struct insn *insn = &flow->insns[index];
     const struct value *top = state_stack(flow, state) + state->depth;
     struct temporary *own = &temporaries->made_by[index];
-    if (makes_array(insn) || (insn->op == OP_NEW && is_builder(pool_class(pool, (unsigned)insn->operand))))
-        *own = (struct temporary){own, UINT32_MAX,
-                                  insn->op == OP_MULTIANEWARRAY ? (unsigned)insn->extra : MOST_DIMENSIONS + 1};
-    struct temporary *array = insn->op == OP_AASTORE ? temporary_of(temporaries, top[-3]) : NULL;
-    if (array && top[-1].type != TYPE_NULL) {
-        unsigned depth = 1 + depth_of(temporary_of(temporaries, top[-1]), index);
-        array->depth = depth < array->depth ? depth : array->depth;
-    }
+    if (makes_array(insn) || makes_object(flow, insn))
+        *own = (struct temporary){
+            .object = own,
+            .escape = UINT32_MAX,
+            .depth = insn->op == OP_MULTIANEWARRAY ? (unsigned)insn->extra : MOST_DIMENSIONS + 1,
+            .may_be_spilled =
+                makes_array(insn) || (insn->op == OP_NEW && is_builder(pool_class(pool, (unsigned)insn->operand))),
+        };
+    if (insn->op == OP_AASTORE && temporary_of(temporaries, top[-3]) && top[-1].type != TYPE_NULL)
+        note_element(temporaries, temporary_of(temporaries, top[-3]), top[-1], index);
     unsigned escaping = count_escaping(temporaries, state, index);
     for (const struct value *value = top - escaping; value < top; value++) {
         struct temporary *temporary = temporary_of(temporaries, *value);
         if (temporary && temporary->escape > index)
             temporary->escape = index;
+        if (insn->op == OP_INVOKEDYNAMIC && makes_lambda(flow, insn))
+            add_ingredient(flow->arena, own, *value, index);
     }
-    if (insn->op != OP_INVOKEVIRTUAL)
-        return;
-    struct member_ref callee = pool_member(pool, (unsigned)insn->operand);
-    if (is_builder(callee.owner) && slice_equals(callee.name, SLICE("append")))
+    if (is_chained(flow, insn))
         own->object = temporary_of(temporaries, *(top - escaping - 1));
 }
 
@@ -96,13 +142,30 @@ static void find_all(struct temporaries *temporaries)
     }
 }
 
+/* The instruction that made an object, or null. */
+static const struct insn *maker_of(const struct flow *flow, struct value value)
+{
+    bool is_known = type_tag(value.type) == TYPE_OBJECT && value.id >= ID_INSN && value.id < ID_MERGE;
+    return is_known ? &flow->insns[value.id - ID_INSN] : NULL;
+}
+
 unsigned temporary_depth(struct temporaries *temporaries, struct value value, uint32_t index)
 {
     const struct flow *flow = temporaries->flow;
-    if (type_tag(value.type) != TYPE_OBJECT || value.id < ID_INSN || value.id >= ID_MERGE ||
-        !(makes_array(&flow->insns[value.id - ID_INSN]) || is_builder(type_name(flow->types, value.type))))
+    const struct insn *maker = maker_of(flow, value);
+    if (!maker || !(makes_array(maker) || makes_object(flow, maker) || is_chained(flow, maker)))
         return 0;
     if (!temporaries->made_by)
         find_all(temporaries);
     return depth_of(temporary_of(temporaries, value), index + 1);
+}
+
+const struct ingredient *ingredients_of(struct temporaries *temporaries, struct value value)
+{
+    const struct insn *maker = maker_of(temporaries->flow, value);
+    if (!maker || (maker->op != OP_ANEWARRAY && maker->op != OP_INVOKEDYNAMIC))
+        return NULL;
+    if (!temporaries->made_by)
+        find_all(temporaries);
+    return temporaries->made_by[value.id - ID_INSN].ingredients;
 }

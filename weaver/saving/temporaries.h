@@ -1,5 +1,6 @@
-/* Finds the arrays and string builders that an unfinished expression is still filling, as in asList(a(), b()) and in
- * Java 8's "x" + a() + b(). Nothing else can reach them, so a clone needs its own. */
+/* Finds the objects that an unfinished expression has made and that nothing else can reach, as the array in
+ * asList(a(), b()), the builder in Java 8's "x" + a() + b(), and the joiner in new StringJoiner(",").add(a()).
+ * A clone needs its own. It also finds what such an array, or a lambda, was made from. */
 #ifndef WEFT_WEAVER_SAVING_TEMPORARIES_H
 #define WEFT_WEAVER_SAVING_TEMPORARIES_H
 
@@ -13,8 +14,18 @@ struct temporaries {
     struct temporary *made_by; /* by instruction; null until it is needed */
 };
 
-/* 0 unless the value is such an object at this instruction. Otherwise 1, plus the levels of arrays within it that the
+/* An element that an array's initialiser stores, or a value that a lambda captures. */
+struct ingredient {
+    struct value value;
+    uint32_t insn; /* that puts it in */
+    const struct ingredient *next;
+};
+
+/* 0 unless the value is such an object at this instruction. Otherwise 1, plus the levels of elements within it that the
  * same expression made. May unwind. */
 unsigned temporary_depth(struct temporaries *temporaries, struct value value, uint32_t index);
+
+/* Null if there are none. May unwind. */
+const struct ingredient *ingredients_of(struct temporaries *temporaries, struct value value);
 
 #endif

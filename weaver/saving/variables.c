@@ -14,6 +14,9 @@ enum value_origin {
     ORIGIN_THIS,
 };
 
+/* Of arrays and lambdas within each other, in which static fields are looked for. */
+enum { MOST_NESTING = 2 };
+
 /* The first five are in the order of a state's fields. The others are ints that the debug table knows better. */
 static const char TYPES[] = "LIJDFZCBS";
 
@@ -130,7 +133,8 @@ static bool describe(struct variable_writer *writer, const struct site *site, un
     if (variable->origin != ORIGIN_UNKNOWN || variable->kind != FIELD_OBJECT)
         return true;
     struct slice class = type_name(flow->types, value.type);
-    variable->detail = temporary_depth(&writer->temporaries, value, site->insn);
+    bool is_receiver = slot == flow->code.max_locals + site->waiting; /* which the callee names */
+    variable->detail = is_receiver ? 0 : temporary_depth(&writer->temporaries, value, site->insn);
     if (variable->detail > 0)
         variable->origin = ORIGIN_TEMPORARY;
     else if (!slice_starts_with(class, SLICE("[")) && !slice_equals(class, SLICE(OBJECT)))
@@ -252,6 +256,20 @@ static bool write_field_steps(struct table_bits *out, const struct variable *var
     return is_regular;
 }
 
+static void write_origins(struct variable_writer *writer, struct value value, uint32_t site, unsigned depth)
+{
+    flow_spend(writer->flow, 1, 0);
+    int reference = reference_to_static(writer->references, writer->flow, value);
+    if (reference != NO_REFERENCE) {
+        bits_add(writer->out, 1, 1);
+        bits_add_number(writer->out, (uint32_t)reference);
+    }
+    const struct ingredient *part = depth < MOST_NESTING ? ingredients_of(&writer->temporaries, value) : NULL;
+    for (; part; part = part->next)
+        if (part->insn < site)
+            write_origins(writer, part->value, site, depth + 1);
+}
+
 /* The call's arguments count too, since the callee may keep them. */
 static void write_statics(struct variable_writer *writer, const struct site *site)
 {
@@ -260,11 +278,7 @@ static void write_statics(struct variable_writer *writer, const struct site *sit
         if (slot < flow->code.max_locals && !live_has(site->live, slot))
             continue;
         const struct loop *loop = loop_of(writer->plan, site->state.slots[slot]);
-        int reference = reference_to_static(writer->references, flow, loop ? loop->source : site->state.slots[slot]);
-        if (reference != NO_REFERENCE) {
-            bits_add(writer->out, 1, 1);
-            bits_add_number(writer->out, (uint32_t)reference);
-        }
+        write_origins(writer, loop ? loop->source : site->state.slots[slot], site->insn, 0);
     }
     bits_add(writer->out, 0, 1);
 }

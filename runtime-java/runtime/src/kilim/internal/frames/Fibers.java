@@ -72,11 +72,6 @@ public final class Fibers {
         return fiber.driver == CONTINUATION || fiber.driver == GENERATOR;
     }
 
-    /** Is never so. */
-    public static boolean isProbe(Fiber fiber) {
-        return false;
-    }
-
     /** Whether the frames are being saved for a segment to start, and not for a pause. */
     public static boolean isEnteringSegment(Fiber fiber) {
         return fiber.atPause == DROP_SEGMENT;

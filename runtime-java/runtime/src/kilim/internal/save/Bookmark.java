@@ -1,6 +1,6 @@
 package kilim.internal.save;
 
-import java.util.List;
+import java.util.Arrays;
 
 /** Where a loop is, in terms that hold for a copy of its collection too. */
 final class Bookmark {
@@ -27,7 +27,7 @@ final class Bookmark {
     /** Of the view's source. */
     final int size;
     final boolean removes;
-    /** Null if the order is the collection's. Otherwise the key of the element in hand, if any, and those to come. */
+    /** Null if the order is the collection's. Otherwise the keys, which the index then counts. */
     final Object[] keys;
 
     Bookmark(View view, int way, int index, int size, boolean removes, Object[] keys) {
@@ -49,15 +49,21 @@ final class Bookmark {
 
     /** The same place, for a collection that may have another order. */
     Bookmark withKeys() {
-        if (keys != null || hasFailed()) {
-            return this;
-        }
-        List<Object> all = view.keys();
-        return in(view.source, all.subList(way == AFTER_ELEMENT ? index - 1 : index, all.size()).toArray());
+        return keys != null || hasFailed() ? this : new Bookmark(view, way, index, size, removes, Orders.of(view));
     }
 
-    /** The same place in a copy. */
-    Bookmark in(Object source, Object[] itsKeys) {
-        return new Bookmark(view.of(source), way, index, size, removes, itsKeys);
+    /** How many elements come before the one in hand, or else before the next. */
+    int behind() {
+        return way == AFTER_ELEMENT ? index - 1 : index;
+    }
+
+    /** The key of the element in hand, if any, and those to come. */
+    Object[] keysLeft() {
+        return Arrays.copyOfRange(keys, behind(), keys.length);
+    }
+
+    /** The same place in a copy, which has these keys left, or the same order if they are null. */
+    Bookmark in(Object source, Object[] left) {
+        return new Bookmark(view.of(source), way, left == null ? index : index - behind(), size, removes, left);
     }
 }

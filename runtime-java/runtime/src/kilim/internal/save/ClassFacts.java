@@ -5,6 +5,7 @@ import java.lang.reflect.Method;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.Map;
 import kilim.internal.reflect.ClassCache;
 import kilim.internal.reflect.Receivers;
@@ -16,6 +17,10 @@ final class ClassFacts {
 
     /** Whether a copy of an instance is as good as the instance. */
     final boolean isValue;
+    /** Whether a copy of an instance may equal it. */
+    final boolean hasEquals;
+    /** Whether it is one of the JDK's iterators, whose position no serialiser can be trusted with. */
+    final boolean isIterator;
     /** Whether the stored form, and not the serialiser, may have to describe an instance. */
     final boolean isSpecial;
     /** Whether serialisation writes another object in an instance's place. */
@@ -37,11 +42,13 @@ final class ClassFacts {
                 || Arrays.asList(String.class, Boolean.class, Character.class, Byte.class, Short.class, Integer.class,
                                  Long.class, Float.class, Double.class, BigInteger.class, BigDecimal.class, Class.class)
                            .contains(type);
+        hasEquals = isValue || has(type, "equals", 1);
+        isIterator = Iterator.class.isAssignableFrom(type) && Fields.isOfJdk(type);
         boolean isSerializable = Serializable.class.isAssignableFrom(type);
         isSpecial = type == Loop.class || type == Rest.class || type == DetachedEntry.class
                     || Map.Entry.class.isAssignableFrom(type) && !isSerializable;
-        isReplaced = isSerializable && !isValue && has(type, "writeReplace");
-        isStandIn = isSerializable && !isReplaced && !isValue && has(type, "readResolve");
+        isReplaced = isSerializable && !isValue && has(type, "writeReplace", 0);
+        isStandIn = isSerializable && !isReplaced && !isValue && has(type, "readResolve", 0);
     }
 
     static ClassFacts of(Object value) {
@@ -54,10 +61,10 @@ final class ClassFacts {
         return digest == Variable.ANY_CLASS || Arrays.binarySearch(supertypes, digest) >= 0;
     }
 
-    private static boolean has(Class<?> type, String name) {
+    private static boolean has(Class<?> type, String name, int parameters) {
         for (Class<?> owner = type; owner != null && owner != Object.class; owner = owner.getSuperclass()) {
             for (Method method : Trace.methodsOf(owner)) {
-                if (method.getName().equals(name) && method.getParameterCount() == 0) {
+                if (method.getName().equals(name) && method.getParameterCount() == parameters) {
                     return true;
                 }
             }

@@ -4,7 +4,9 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import kilim.Continuation;
 import kilim.internal.reflect.Receivers;
 import kilim.internal.reflect.ReflectionCache;
@@ -18,10 +20,14 @@ final class Closure {
     final Field[] captured;
     /** Whether that is all there is to an instance, so that a new one with the same values is as good. */
     final boolean isPure;
+    /** Whether it is pure, and has a method that can pause. */
+    final boolean canPause;
     /** Whether it is a lambda that can say which method it calls. */
     final boolean namesItsTarget;
     /** If it has pausable methods: all its references, opened. Otherwise none. */
     final Field[] references;
+    /** Whether it is one of the JDK's collections or maps, and reading it runs no other code. */
+    final boolean isContainer;
 
     private final Class<?> type;
     private final boolean isLambda;
@@ -44,8 +50,11 @@ final class Closure {
         references =
                 opened(isWoven ? all.stream().filter(field -> !field.getType().isPrimitive()).toArray(Field[] ::new)
                                : new Field[0]);
+        isContainer = (Collection.class.isAssignableFrom(type) || Map.class.isAssignableFrom(type))
+                      && type.getName().matches("java\\.util\\.([^$]*|(Arrays|ImmutableCollections)\\$.*)");
         boolean isAnonymous = type.getName().matches(".*\\$[0-9]+") && type.getSuperclass() == Object.class;
         isPure = (isLambda || isAnonymous) && captured.length > 0 && captured.length == all.size();
+        canPause = isPure && Arrays.stream(Trace.methodsOf(type)).anyMatch(Receivers::takesFiber);
     }
 
     static Closure of(Object object) {
@@ -67,7 +76,15 @@ final class Closure {
     }
 
     /** Makes an instance of a pure class. The constructor may want an enclosing instance that it does not keep. */
-    Object create(Object[] values, Object enclosing) throws ReflectiveOperationException {
+    Object create(Object[] values, Object enclosing) throws Refusal {
+        try {
+            return construct(values, enclosing);
+        } catch (ReflectiveOperationException | IllegalArgumentException failure) {
+            throw new Refusal("holds a " + type.getName() + ", which cannot be made again", failure);
+        }
+    }
+
+    private Object construct(Object[] values, Object enclosing) throws ReflectiveOperationException {
         Constructor<?> constructor = Fields.open(type.getDeclaredConstructors()[0]);
         if (isLambda) {
             return constructor.newInstance(values);

@@ -2,10 +2,16 @@ package kilim.internal.save;
 
 import java.lang.reflect.Field;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
+import java.util.ConcurrentModificationException;
 import java.util.Deque;
 import java.util.IdentityHashMap;
+import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
+import java.util.NoSuchElementException;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import kilim.Generator;
@@ -27,6 +33,9 @@ public final class Copies {
     private Map<Object, Object> others;
     /** The last such class, since neighbouring frames are often alike. */
     private Class<?> sharedClass;
+    /** Each of these is null until it is needed. */
+    private Entries entries;
+    private List<RestoredEntry> standIns;
 
     /** Creates one that knows of no copy yet. */
     public Copies(UnaryOperator<Object> mapper) {
@@ -53,14 +62,25 @@ public final class Copies {
         return value == original || others != null && others.containsKey(value);
     }
 
-    /** The object of a static field is the same for every copy. */
-    void shareStatics(Site site) {
-        for (int reference : site.statics) {
-            Object value = site.twin.table.resolve(reference);
-            if (value != null && !has(value) && !ClassFacts.of(value).isValue) {
+    /** What belongs to a static field is the same for every copy. */
+    void share(Statics statics) {
+        for (Object value : statics.objects()) {
+            if (!has(value)) {
                 note(value, value);
             }
         }
+    }
+
+    Entries entries() {
+        entries = entries == null ? new Entries() : entries;
+        return entries;
+    }
+
+    /** The stand-ins for entries that it has made since it was last asked. Null if there are none. */
+    List<RestoredEntry> takeStandIns() {
+        List<RestoredEntry> made = standIns;
+        standIns = null;
+        return made;
     }
 
     Object turn(Object value) throws Refusal {
@@ -70,6 +90,15 @@ public final class Copies {
         Object known = others == null ? null : others.get(value);
         if (known != null || value.getClass() == sharedClass) {
             return known != null ? known : value;
+        }
+        boolean isEntry = value instanceof Map.Entry && ClassFacts.of(value).isSpecial;
+        Object entry = isEntry ? entries().copy((Map.Entry<?, ?>) value, this) : null;
+        if (entry != value && entry instanceof RestoredEntry) {
+            standIns = standIns == null ? new ArrayList<>() : standIns;
+            standIns.add((RestoredEntry) entry);
+        }
+        if (entry != null) {
+            return note(value, entry);
         }
         Closure closure = Closure.of(value);
         if (closure.isPure) {
@@ -84,11 +113,52 @@ public final class Copies {
                     "holds a " + value.getClass().getName() + ", which can pause and belongs to the original, so "
                     + "the copy would drive that. Pass the continuation to its methods, or copy it with a mapper");
         }
+        if (value instanceof Object[] && mapped instanceof Object[]
+                && leadWithClosure((Object[]) value, (Object[]) mapped)) {
+            return turnArray(value, (Object[]) mapped);
+        }
+        if (closure.isContainer) {
+            requireNoDriver(mapped);
+        }
         if (mapper == null && closure.references.length == 0) {
-            sharedClass = value.getClass();
+            sharedClass = isEntry || closure.isContainer || value instanceof Object[] ? sharedClass : value.getClass();
             return value;
         }
         return note(value, mapped);
+    }
+
+    /** Whether an array starts with a closure, and the mapper has left that as it is. */
+    private static boolean leadWithClosure(Object[] array, Object[] mapped) {
+        Object first = array.length > 0 && mapped.length > 0 && array[0] == mapped[0] ? array[0] : null;
+        return first != null && (Closure.isLambda(first) || Closure.of(first).isPure);
+    }
+
+    /** The copy has its own array of closures, if any of them turns. They may have captured the array. */
+    private Object turnArray(Object value, Object[] mapped) throws Refusal {
+        Object[] own = (Object[]) note(value, mapped.clone());
+        boolean isChanged = false;
+        for (int i = 0; i < own.length; i++) {
+            own[i] = own[i] != null && Closure.of(own[i]).isPure ? turn(own[i]) : own[i];
+            isChanged |= own[i] != mapped[i];
+        }
+        return isChanged ? own : note(value, mapped);
+    }
+
+    /** Only the first element is looked at, so that a clone takes no longer for a large collection. */
+    private void requireNoDriver(Object container) throws Refusal {
+        Object first;
+        try {
+            Object all = container instanceof Map ? ((Map<?, ?>) container).values() : container;
+            Iterator<?> elements = Closure.of(container).isContainer ? ((Collection<?>) all).iterator() : null;
+            first = elements != null && elements.hasNext() ? elements.next() : null;
+        } catch (ConcurrentModificationException | NoSuchElementException inUseElsewhere) {
+            return;
+        }
+        Closure closure = first == null ? null : Closure.of(first);
+        if (closure != null && closure.isPure && closure.canPause && drivesOriginal(first, closure)) {
+            throw new Refusal("holds a " + container.getClass().getName() + " of lambdas that can pause and belong to "
+                              + "the original, so the copy would drive that. Keep them in an array");
+        }
     }
 
     /** Turns what the copy of an inner class's generator has captured. */
@@ -129,12 +199,7 @@ public final class Copies {
             captured[i] = closure.captured[i].getType().isPrimitive() ? old : turn(old);
             isChanged |= captured[i] != old;
         }
-        try {
-            return isChanged ? closure.create(captured, copy) : value;
-        } catch (ReflectiveOperationException | IllegalArgumentException failure) {
-            throw new Refusal(
-                    "holds a " + value.getClass().getName() + ", which cannot be made again for the copy", failure);
-        }
+        return isChanged ? closure.create(captured, copy) : value;
     }
 
     /**

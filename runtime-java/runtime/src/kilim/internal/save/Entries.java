@@ -1,35 +1,70 @@
 package kilim.internal.save;
 
+import java.util.AbstractMap;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 
 /** Says what a map's entry is. An entry does not know its map, but a loop that gave it does. */
 final class Entries {
-    private Entries() {}
+    /** By the entry that each gave last. */
+    private final Map<Object, Loop> givers = new IdentityHashMap<>();
+    /** One loop for each map, and the same by the map. */
+    private final List<Loop> loops = new ArrayList<>();
+    private final Map<Object, Loop> byMap = new IdentityHashMap<>();
+
+    /** The loop is over a map's entries. */
+    void add(Loop loop) {
+        givers.put(loop.last(), loop);
+        if (byMap.put(loop.map(), loop) == null) {
+            loops.add(loop);
+        }
+    }
 
     /**
      * Returns a {@link RestoredEntry} for one that reads and writes its map, a {@link DetachedEntry} for one that has
-     * its own value, the entry itself if it never changes, and null if that is not known. No serialiser could save one
-     * of the JDK's, so for a save that is refused.
+     * its own value, another entry for one that never changes, and null if that is not known.
      */
-    static Map.Entry<?, ?> describe(Map.Entry<?, ?> entry, List<Loop> loops, boolean isForSave) throws Refusal {
-        if (entry instanceof RestoredEntry || entry instanceof DetachedEntry
-                || entry.getClass().getName().equals("java.util.KeyValueHolder")) {
+    Map.Entry<?, ?> describe(Map.Entry<?, ?> entry) throws Refusal {
+        if (entry instanceof DetachedEntry || entry.getClass().getName().equals("java.util.KeyValueHolder")) {
             return entry;
         }
         try {
-            Map.Entry<?, ?> found = null;
+            if (entry instanceof RestoredEntry) {
+                return ((RestoredEntry) entry).describe();
+            }
+            Map.Entry<?, ?> found = givers.containsKey(entry) ? givers.get(entry).describe(entry) : null;
             for (int i = loops.size() - 1; found == null && i >= 0; i--) {
                 found = loops.get(i).describe(entry);
-            }
-            if (found == null && isForSave && Fields.isOfJdk(entry.getClass())) {
-                throw new Refusal(
-                        "is a " + entry.getClass().getName()
-                        + ", and no loop that is under way shows of which map. Keep its key and its value instead");
             }
             return found;
         } catch (IllegalStateException removed) {
             throw new Refusal("is an entry that has been removed from its map", removed);
         }
+    }
+
+    /**
+     * What a clone has for an entry, or null if it is like any other object. A node of a map that both have is shared.
+     * Any other kind may have a value of its own, or change at its loop's next step.
+     */
+    Map.Entry<?, ?> copy(Map.Entry<?, ?> entry, Copies copies) throws Refusal {
+        Loop giver = givers.get(entry);
+        if (giver != null ? giver.givesNodes() && copies.turn(giver.map()) == giver.map()
+                          : !copies.isMapped() && !(entry instanceof DetachedEntry)) {
+            return entry;
+        }
+        Map.Entry<?, ?> described = describe(entry);
+        if (described == null) {
+            return null;
+        }
+        Object key = copies.turn(described.getKey());
+        Object value = copies.turn(described.getValue());
+        if (described instanceof RestoredEntry) {
+            return new RestoredEntry(key, value, (Map<?, ?>) copies.turn(((RestoredEntry) described).map));
+        }
+        return described instanceof DetachedEntry
+                ? new DetachedEntry(key, value, (Map<?, ?>) copies.turn(((DetachedEntry) described).map))
+                : new AbstractMap.SimpleImmutableEntry<>(key, value);
     }
 }

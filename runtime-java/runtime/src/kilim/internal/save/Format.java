@@ -19,7 +19,7 @@ public final class Format {
     // How a frame begins. A lower number is a leaf, and a higher one is an earlier place.
     static final int NEW_PLACE = 16;
 
-    // How a reference begins. A higher number is an earlier entry, from 5 in form 1.
+    // How a reference begins. A higher number is an earlier entry or holder, from 5 in form 1.
     static final int NULL = 0;
     static final int ROOT = 1;
     static final int OBJECT = 2;
@@ -32,7 +32,10 @@ public final class Format {
     static final int REPLACED_OBJECT = 9;
     static final int RENAMED = 10;
     static final int SAME = 11;
-    static final int EARLIER_ENTRY = 12;
+    static final int HOLDER = 12;
+    static final int EARLIER = 13;
+    /** How deep static fields are looked for in arrays and closures. The weaver has the same number. */
+    static final int HOLDER_LEVELS = 2;
     /** How deep entries may lie in loops and in each other. */
     static final int MAX_NESTING = 16;
 

@@ -1,16 +1,21 @@
 package kilim.internal.save;
 
 import java.io.Serializable;
+import java.util.AbstractMap;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.ConcurrentModificationException;
+import java.util.Deque;
+import java.util.EnumMap;
 import java.util.Iterator;
 import java.util.LinkedList;
 import java.util.List;
 import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.Objects;
+import java.util.RandomAccess;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import kilim.Continuation;
 
@@ -19,7 +24,7 @@ import kilim.Continuation;
  * its frame: see weaver/plan/loops.h.
  *
  * <p>The running iterator is never stepped but by the loop. To see what it would do next, a loop over one of the JDK's
- * collections has a <em>shadow</em>: a second iterator that was made at the same moment. A shadow that is weakly
+ * collections has a <em>shadow</em>: a second iterator that was made at the same moment. A shadow that may be weakly
  * consistent takes each step with the loop, and any other catches up when it is asked. Another library's iterator gets
  * none, since making one runs its code. There the size and the last element must show that nothing has changed.
  */
@@ -28,12 +33,17 @@ public final class Loop implements Iterator<Object> {
     private static final int REMOVES = 8;
     private static final String CHANGED =
             "has changed under the loop, and a new iterator would not go on as its own does";
+    private static final String DIFFERS = "gives other elements to a new iterator than it gave to the loop";
 
     /** Null until a restored loop has been opened again. */
     private Iterator<?> iterator;
     private View view;
     private byte traversal;
     private boolean removes;
+    private boolean isLockstep;
+    /** Whether its shadow has thrown, or it has removed an element in a way that no other iterator can follow. */
+    private boolean hasFailed;
+    private boolean isLost;
     /** The elements behind the iterator, and the last that it gave. That is in hand until it is removed. */
     private int taken;
     private Object last;
@@ -70,7 +80,7 @@ public final class Loop implements Iterator<Object> {
         taken++;
         last = element;
         isInHand = true;
-        if (traversal == Traversals.WEAK) {
+        if (isLockstep) {
             stepShadow();
         }
     }
@@ -89,14 +99,37 @@ public final class Loop implements Iterator<Object> {
 
     @Override
     public void remove() {
-        if (!isInHand && !(iterator instanceof Failed)) {
+        if (!isInHand && taken > 0) { // a restored iterator has been stepped past others
             throw new IllegalStateException();
         }
         iterator.remove();
         isInHand = false;
         taken--;
         view = view.shortened();
-        shadow = view.iterator();
+        if (iterator instanceof Reordered && shadow != null || traversal == Traversals.FAIL_FAST) {
+            shadow = view.iterator();
+        } else if (traversal == Traversals.SNAPSHOT || traversal == Traversals.WEAK) {
+            mark--;
+        } else if (view.source instanceof List || view.source instanceof Deque) {
+            mark = traversal != Traversals.UNKNOWN ? view.sourceSize() : mark < 0 ? mark : mark - 1;
+            traversal = Traversals.UNKNOWN;
+            isLockstep = false;
+        } else {
+            isLost = true;
+        }
+    }
+
+    View view() {
+        return view;
+    }
+
+    boolean isInHand() {
+        return isInHand;
+    }
+
+    /** Where the last element is, if the source is a list that has not changed. */
+    int indexOfLast() {
+        return view.from + taken - 1;
     }
 
     /** The map whose entries it takes, or null. */
@@ -113,9 +146,9 @@ public final class Loop implements Iterator<Object> {
         return traversal >= Traversals.SNAPSHOT && traversal != Traversals.UNKNOWN;
     }
 
-    /** Whether its entries may all be one object, which each step changes. */
-    boolean mayReuseEntries() {
-        return traversal == Traversals.UNKNOWN && map() != null;
+    /** Whether its entries are parts of the map, and a copy of the loop would still have the last. */
+    synchronized boolean givesNodes() {
+        return traversal == Traversals.FAIL_FAST && !(iterator instanceof Failed) && !failsNext();
     }
 
     /** Where it is: a {@link Bookmark}, or a {@link Rest} if its collection no longer matters. */
@@ -124,18 +157,16 @@ public final class Loop implements Iterator<Object> {
             if (iterator instanceof Failed) {
                 return ((Failed) iterator).bookmark;
             }
-            boolean isReordered = iterator instanceof Reordered;
-            if ((traversal == Traversals.FAIL_FAST || isReordered && shadow != null) && hasFailed()) {
-                return placeOfFailure();
+            if (isLost) {
+                throw new Refusal(
+                        "has had an element removed by its iterator, and a new one may go on in another order");
             }
-            if (traversal == Traversals.UNKNOWN) {
-                requireNoChange(isReordered);
+            Object place = findPlace();
+            boolean hasLast = place instanceof Bookmark && ((Bookmark) place).way != Bookmark.AT_INDEX;
+            if (removes && !hasFailed && (place instanceof Rest || isInHand && !hasLast)) {
+                throw new Refusal(CHANGED);
             }
-            if (isReordered) {
-                boolean hasLast = isInHand && !((Reordered) iterator).isLastGone();
-                return bookmark(hasLast, 0, ((Reordered) iterator).keys(hasLast));
-            }
-            return allowsChanges() ? placeOfShadow() : bookmark(isInHand, taken, null);
+            return place;
         } catch (RuntimeException failure) {
             throw new Refusal("cannot be read a second time: " + failure, failure);
         }
@@ -170,18 +201,25 @@ public final class Loop implements Iterator<Object> {
             return null;
         }
         Object key = entry.getKey();
-        boolean isThere = entry == last && isInHand && isNode && !hasFailed();
+        if (map instanceof ConcurrentHashMap) {
+            return new DetachedEntry(key, entry.getValue(), map);
+        }
+        boolean isThere = entry == last && isInHand && givesNodes();
         for (Iterator<? extends Map.Entry<?, ?>> all = map.entrySet().iterator(); !isThere && all.hasNext();) {
             Map.Entry<?, ?> other = all.next();
             isThere = other == entry
                       || !isNode && areSame(other.getKey(), key) && areSame(other.getValue(), entry.getValue());
         }
         if (isThere) {
-            return new RestoredEntry(key, entry.getValue(), new RestoredEntry.Owner(map));
+            return new RestoredEntry(key, entry.getValue(), map);
         }
-        boolean writes = map instanceof ConcurrentHashMap;
-        return entry == last && (isNode || writes) ? new DetachedEntry(key, entry.getValue(), writes ? map : null)
-                                                   : null;
+        if (entry != last) {
+            return null;
+        }
+        if (entry.getClass().getName().startsWith("java.util.Collections$Unmodifiable")) {
+            return new AbstractMap.SimpleImmutableEntry<>(key, entry.getValue());
+        }
+        return isNode ? new DetachedEntry(key, entry.getValue(), null) : null;
     }
 
     private void start(View over, Iterator<?> running, boolean mayRemove) {
@@ -194,10 +232,7 @@ public final class Loop implements Iterator<Object> {
 
     /** Another iterable may never end, or give its elements only once. The program's own iterator may save itself. */
     private boolean canFollow() {
-        if (traversal == Traversals.FAIL_FAST || removes) {
-            return traversal == Traversals.FAIL_FAST;
-        }
-        return Traversals.of(iterator) != Traversals.UNKNOWN
+        return traversal != Traversals.UNKNOWN || Traversals.of(iterator) != Traversals.UNKNOWN
                 || (view.isOfMap() || view.source instanceof Collection) && !(iterator instanceof Serializable);
     }
 
@@ -207,10 +242,13 @@ public final class Loop implements Iterator<Object> {
         mark = index;
         if (traversal == Traversals.UNKNOWN) {
             boolean isCheap =
-                    view.source instanceof Serializable && (view.isOfMap() || view.source instanceof Collection);
+                    view.source instanceof List
+                    || view.source instanceof Serializable && (view.isOfMap() || view.source instanceof Collection);
             mark = isCheap ? view.sourceSize() : -1;
         } else if (traversal != Traversals.FIXED) {
             shadow = index == 0 || traversal == Traversals.FAIL_FAST ? view.iterator() : view.iteratorAt(index);
+            isLockstep =
+                    traversal > Traversals.SNAPSHOT && !(view.source instanceof List || iterator instanceof Reordered);
         }
         return this;
     }
@@ -226,31 +264,51 @@ public final class Loop implements Iterator<Object> {
         }
     }
 
-    private Bookmark bookmark(boolean hasLast, int index, Object[] keys) {
+    private Object findPlace() throws Refusal {
+        boolean isReordered = iterator instanceof Reordered;
+        if ((traversal == Traversals.FAIL_FAST || isReordered && shadow != null) && failsNext() || hasFailed) {
+            return placeOfFailure();
+        }
+        if (traversal == Traversals.UNKNOWN) {
+            requireNoChange(isReordered);
+        }
+        if (isReordered) {
+            return ((Reordered) iterator).place(isInHand && !((Reordered) iterator).isLastGone(), removes);
+        }
+        if (allowsChanges()) {
+            return placeOfShadow();
+        }
+        boolean mayCompute = traversal == Traversals.UNKNOWN && view.source instanceof List;
+        return bookmark(isInHand && (removes || !mayCompute), taken);
+    }
+
+    private Bookmark bookmark(boolean hasLast, int index) {
         return new Bookmark(
-                view, hasLast ? Bookmark.AFTER_ELEMENT : Bookmark.AT_INDEX, index, view.sourceSize(), removes, keys);
+                view, hasLast ? Bookmark.AFTER_ELEMENT : Bookmark.AT_INDEX, index, view.sourceSize(), removes, null);
     }
 
     /** The shadow of an iterator that fails fast is only asked whether it does. */
-    private boolean hasFailed() {
+    private boolean failsNext() {
         try {
             Iterator<?> fresh = view.iterator();
             if (shadow.hasNext() || view.source instanceof List) {
                 shadow.next();
             }
             shadow = fresh;
-            return false;
         } catch (NoSuchElementException empty) {
             return false;
         } catch (ConcurrentModificationException | IndexOutOfBoundsException changed) {
-            return true;
+            hasFailed = true;
         }
+        return hasFailed;
     }
 
     /** Those iterators answer {@code hasNext()} from their own fields, and from the size if they are a whole list's. */
     private Object placeOfFailure() {
         if (view.kind == View.ITSELF && view.source instanceof List && view.source instanceof Serializable) {
-            int way = view.source instanceof LinkedList ? Bookmark.FAILED_LINKED : Bookmark.FAILED;
+            boolean isLinked = traversal == Traversals.WRAPPER ? !(view.source instanceof RandomAccess)
+                                                               : view.source instanceof LinkedList;
+            int way = isLinked ? Bookmark.FAILED_LINKED : Bookmark.FAILED;
             return new Bookmark(view, way, taken, 0, removes, null);
         }
         return new Rest(new Object[0], iterator.hasNext() ? new ConcurrentModificationException() : null);
@@ -260,10 +318,9 @@ public final class Loop implements Iterator<Object> {
         if (mark >= 0 && mark != view.sourceSize()) {
             throw new Refusal(CHANGED);
         }
-        if (isReordered) {
+        if (isReordered || view.source instanceof List) {
             return;
         }
-        Object expected = view.identityOf(last);
         Iterator<?> second = view.iterator();
         if (second == iterator) {
             throw new Refusal("has one iterator for all who ask");
@@ -271,13 +328,14 @@ public final class Loop implements Iterator<Object> {
         Object found = null;
         for (int i = 0; i < taken; i++) {
             if (!second.hasNext()) {
-                throw new Refusal(CHANGED);
+                throw new Refusal(DIFFERS);
             }
             found = second.next();
         }
         boolean endsElsewhere = Traversals.of(iterator) != Traversals.UNKNOWN && iterator.hasNext() != second.hasNext();
-        if (endsElsewhere || !areSame(view.identityOf(found), expected) && !(mark >= 0 && view.hasSlots())) {
-            throw new Refusal(CHANGED);
+        boolean isKnownBySlot = mark >= 0 && view.hasSlots();
+        if (endsElsewhere || isInHand && !isKnownBySlot && !areSame(view.identityOf(found), view.identityOf(last))) {
+            throw new Refusal(DIFFERS);
         }
     }
 
@@ -294,20 +352,28 @@ public final class Loop implements Iterator<Object> {
             for (; mark < taken; mark++) {
                 seen = used.next();
             }
-            if (view.identityOf(seen) != view.identityOf(last) && !view.hasSlots()) {
+            if (isInHand && view.identityOf(seen) != view.identityOf(last) && !view.hasSlots()) {
                 throw new Refusal(CHANGED);
             }
             rest = contentsOf(used);
         } catch (ConcurrentModificationException | NoSuchElementException changed) {
+            hasFailed = changed instanceof ConcurrentModificationException && traversal == Traversals.WRAPPER
+                        && (view.source instanceof List || view.source instanceof Set || view.isOfMap());
+            if (hasFailed) {
+                return placeOfFailure();
+            }
             throw new Refusal(CHANGED, changed);
         }
-        List<Object> all = contentsOf(view.iterator());
-        if (endsWith(all, rest, false)) {
+        if (view.source instanceof EnumMap && last != null && !hasKeyOfLast()) { // it would meet that key again
+            throw new Refusal(CHANGED);
+        }
+        List<Object> all = wholeOrNull();
+        if (all != null && endsWith(all, rest, false)) {
             int width = view.kind == View.ENTRIES ? 2 : 1;
             int index = (all.size() - rest.size()) / width;
             shadow = view.iteratorAt(index);
-            return bookmark(
-                    isInHand && index > 0 && all.get((index - 1) * width) == view.identityOf(last), index, null);
+            boolean isLastThere = index > 0 && isInHand && (all.get((index - 1) * width) == view.identityOf(last));
+            return bookmark(isLastThere, index);
         }
         if (traversal != Traversals.SNAPSHOT && !(view.source instanceof List)) { // no list is weakly consistent
             throw new Refusal(CHANGED);
@@ -316,23 +382,30 @@ public final class Loop implements Iterator<Object> {
         return new Rest(rest.toArray(), null);
     }
 
+    private boolean hasKeyOfLast() {
+        return isInHand && (view.kind == View.VALUES || ((Map<?, ?>) view.source).containsKey(view.identityOf(last)));
+    }
+
+    /** Null if a list is now too short for the sublist. */
+    private List<Object> wholeOrNull() {
+        return view.kind == View.SUBLIST && view.to > view.sourceSize() ? null : contentsOf(view.iterator());
+    }
+
     private void reopenAt(Bookmark place) throws Refusal {
         boolean hasLast = place.way == Bookmark.AFTER_ELEMENT;
-        int behind = hasLast ? place.index - 1 : place.index;
+        int behind = place.behind();
         start(place.view, place.view.iterator(), place.removes);
         if (place.keys != null) {
             List<Object> all = view.keys();
-            behind = endsWith(all, Arrays.asList(place.keys), view.keepsOrder()) ? all.size() - place.keys.length : -1;
+            List<Object> left = Arrays.asList(place.keysLeft());
+            behind = endsWith(all, left, view.keepsOrder()) ? all.size() - left.size() : -1;
         }
         if (behind < 0 && view.keepsOrder()) {
             throw new Refusal("does not end with the elements that the loop had yet to take");
         }
-        iterator = behind >= 0 ? view.iteratorAt(behind) : new Reordered(view, place.keys);
+        iterator = behind >= 0 ? view.iteratorAt(behind) : new Reordered(place);
         last = hasLast ? iterator.next() : null;
         isInHand = hasLast;
-        if (behind < 0 && traversal == Traversals.WEAK) {
-            traversal = Traversals.WRAPPER;
-        }
         follow(behind < 0 ? 0 : behind + (hasLast ? 1 : 0));
     }
 

@@ -102,8 +102,13 @@ final class Place {
             if (variable.isKnown()) {
                 continue;
             }
+            int start = next;
             while (next < places.length && places[next] != variable.place) {
                 next++;
+            }
+            if (next == places.length && variable.value.origin == Variable.Origin.LOOP) {
+                next = start; // form 1 lacks an iterator that is kept only for its entry's sake
+                continue;
             }
             if (next == places.length || Variable.kindOf(types[next]) != variable.value.kind) {
                 throw ByteReader.damaged(this + " lacks " + variable);

@@ -26,36 +26,42 @@ final class Reordered implements Iterator<Object> {
     private int last = -1;
     private int next;
 
-    /** The keys may be equal copies of the collection's. */
-    Reordered(View view, Object[] saved) throws Refusal {
-        this.view = view;
-        keys = new Object[saved.length];
-        elements = new Object[saved.length];
+    /** The bookmark's keys may be equal copies of the collection's. If they are its own, loops share the array. */
+    Reordered(Bookmark place) throws Refusal {
+        view = place.view;
+        next = place.behind();
+        elements = new Object[place.keys.length];
         isConcurrent = view.source instanceof ConcurrentHashMap || view.source instanceof ConcurrentHashMap.KeySetView;
         List<Object> all = elementsOf(view);
         Map<Object, Object> byKey = index(all, new IdentityHashMap<>());
-        if (!byKey.keySet().containsAll(Arrays.asList(saved))) {
-            byKey = index(all, new HashMap<>());
-        }
-        for (int i = 0; i < saved.length; i++) {
-            if (!byKey.containsKey(saved[i])) {
+        boolean areOwn = byKey.keySet().containsAll(Arrays.asList(place.keysLeft()));
+        byKey = areOwn ? byKey : index(all, new HashMap<>());
+        keys = areOwn ? place.keys : new Object[elements.length];
+        for (int i = next; i < elements.length; i++) {
+            if (!byKey.containsKey(place.keys[i])) {
                 throw new Refusal("has no element that equals one that it had yet to take");
             }
-            elements[i] = byKey.get(saved[i]);
-            keys[i] = keyOf(elements[i]);
+            elements[i] = byKey.get(place.keys[i]);
+            if (!areOwn) {
+                keys[i] = keyOf(elements[i]);
+            }
         }
         guard = view.iterator();
     }
 
-    /** The keys to come, after that of the last element if it is wanted. */
-    Object[] keys(boolean withLast) {
+    /** Where it is, with the last element in hand if that is wanted. It leaves out keys that may have been removed. */
+    Bookmark place(boolean withLast, boolean removes) {
+        int way = withLast ? Bookmark.AFTER_ELEMENT : Bookmark.AT_INDEX;
+        if (!isConcurrent && !removes) {
+            return new Bookmark(view, way, next, view.sourceSize(), false, keys);
+        }
         List<Object> rest = new ArrayList<>(withLast ? Arrays.asList(keys[last]) : Arrays.asList());
         for (int i = next; i < keys.length; i++) {
             if (!isGone(i)) {
                 rest.add(keys[i]);
             }
         }
-        return rest.toArray();
+        return new Bookmark(view, way, withLast ? 1 : 0, view.sourceSize(), removes, rest.toArray());
     }
 
     /** Whether the last element has left a concurrent collection. */
@@ -94,11 +100,15 @@ final class Reordered implements Iterator<Object> {
 
     @Override
     public void remove() {
+        if (last < 0) {
+            throw new IllegalStateException();
+        }
         Collection<?> all = view.isOfMap() ? ((Map<?, ?>) view.source).keySet() : (Collection<?>) view.source;
         if (guard.hasNext()) {
             guard.next();
         }
         all.remove(keys[last]);
+        last = -1;
         guard = view.iterator();
     }
 

@@ -1,71 +1,71 @@
 package kilim.internal.save;
 
 import java.util.AbstractMap;
-import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.Map;
 
-/**
- * Stands for an entry of a map until that map is known to be whole, and reads and writes it. A save in form 1 may lack
- * the map.
- */
+/** Stands for an entry of a map that may not be whole yet. Once it is bound, it passes each call to the map's own. */
 final class RestoredEntry implements Map.Entry<Object, Object> {
-    private final Map.Entry<Object, Object> saved;
-    /** Null if the map is not part of the save. */
-    private final Owner owner;
+    /** A save in form 1 may lack it. */
+    final Map<?, ?> map;
+    private Map.Entry<Object, Object> current;
+    private boolean isBound;
 
-    /** A restored map. Its entries are looked up late, since a cycle may leave it unfilled until the stream ends. */
-    static final class Owner {
-        private final Map<Object, Object> map;
-        private Map<Object, Map.Entry<Object, Object>> entries;
+    RestoredEntry(Object key, Object value, Map<?, ?> map) {
+        this.map = map;
+        current = new AbstractMap.SimpleEntry<>(key, value);
+    }
 
-        @SuppressWarnings("unchecked")
-        Owner(Map<?, ?> map) {
-            this.map = (Map<Object, Object>) map;
+    /** Null if the map has no such key. */
+    @SuppressWarnings("unchecked")
+    void bind(Map.Entry<?, ?> own) {
+        current = own == null ? current : (Map.Entry<Object, Object>) own;
+        isBound = true;
+    }
+
+    boolean isBound() {
+        return isBound || map == null;
+    }
+
+    Map.Entry<Object, Object> current() {
+        return current;
+    }
+
+    /** Itself, or a {@link DetachedEntry} if the map has lost it. */
+    Map.Entry<?, ?> describe() {
+        if (!isBound || map == null) {
+            return this;
         }
-
-        /** Unlike {@code get}, this leaves a map in the order of access as it is. */
-        synchronized Map.Entry<Object, Object> entryOr(Map.Entry<Object, Object> saved) {
-            if (entries == null) {
-                entries = map instanceof IdentityHashMap ? new IdentityHashMap<>() : new HashMap<>();
-                map.entrySet().forEach(entry -> entries.put(entry.getKey(), entry));
+        for (Map.Entry<?, ?> each : map.entrySet()) {
+            if (each.getKey() == getKey() && (each == current || each.getValue() == getValue() && isView(each))) {
+                return this;
             }
-            return entries.getOrDefault(saved.getKey(), saved);
         }
+        return new DetachedEntry(getKey(), getValue(), null);
     }
 
-    RestoredEntry(Object key, Object value, Owner owner) {
-        this.saved = new AbstractMap.SimpleEntry<>(key, value);
-        this.owner = owner;
-    }
-
-    /** The value that it has if the map has no such key. */
-    Object savedValue() {
-        return saved.getValue();
-    }
-
-    Map<?, ?> map() {
-        return owner == null ? null : owner.map;
+    /** Whether the map makes a new entry each time that it is asked for this one. */
+    private boolean isView(Map.Entry<?, ?> entry) {
+        return map.entrySet().stream().noneMatch(each -> each == entry);
     }
 
     @Override
     public Object getKey() {
-        return saved.getKey();
+        return current.getKey();
     }
 
     @Override
     public Object getValue() {
-        return current().getValue();
+        return current.getValue();
     }
 
     @Override
     public Object setValue(Object value) {
-        if (owner == null) {
+        if (map == null) {
             throw new UnsupportedOperationException(
                     "this entry was restored without its map, so the map cannot change. "
                     + "Keep the map in a field of the continuation.");
         }
-        return current().setValue(value);
+        return current.setValue(value);
     }
 
     @Override
@@ -81,13 +81,5 @@ final class RestoredEntry implements Map.Entry<Object, Object> {
     @Override
     public String toString() {
         return getKey() + "=" + getValue();
-    }
-
-    boolean hasKey(Object key) {
-        return key == getKey() || !(map() instanceof IdentityHashMap) && key != null && key.equals(getKey());
-    }
-
-    Map.Entry<Object, Object> current() {
-        return owner == null ? saved : owner.entryOr(saved);
     }
 }

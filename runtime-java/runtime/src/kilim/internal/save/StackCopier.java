@@ -1,12 +1,8 @@
 package kilim.internal.save;
 
 import java.io.InvalidObjectException;
-import java.lang.reflect.Array;
-import java.util.AbstractMap;
-import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import kilim.Continuation;
 import kilim.Fiber;
 import kilim.State;
@@ -16,8 +12,6 @@ import kilim.internal.frames.PausedStack;
 /** Gives the clone of a continuation states of its own, with its own places in loops and unfinished expressions. */
 public abstract class StackCopier {
     private final Copies copies;
-    /** The loops that may have given the entries that the frames hold. Null if there are none. */
-    private List<Loop> loops;
     /** Null until there is something. */
     private Unfinished unfinished;
 
@@ -53,7 +47,7 @@ public abstract class StackCopier {
     /** What the copy has in place of a value that no frame holds. */
     public final Object turn(Object value, String holder) throws CloneNotSupportedException {
         try {
-            return turnValue(value);
+            return copies.turn(value);
         } catch (Refusal refusal) {
             throw refusal.into(new CloneNotSupportedException(holder + " " + refusal.getMessage()));
         }
@@ -61,6 +55,10 @@ public abstract class StackCopier {
 
     /** Opens the copy's loops. Returns what must wait, since a mapper's copies may not be whole yet; or null. */
     public final Unfinished finish() throws CloneNotSupportedException {
+        List<RestoredEntry> standIns = copies.takeStandIns();
+        if (standIns != null) {
+            standIns.forEach(unfinished()::add);
+        }
         if (unfinished == null || copies.isMapped()) {
             return unfinished == null ? null : unfinished.attempt();
         }
@@ -80,8 +78,8 @@ public abstract class StackCopier {
             FrameWalk.requireSites(pieces, piece);
         }
         int count = pieces.start(pieces.count());
-        for (int i = 0; copies.isMapped() && i < count; i++) {
-            copies.shareStatics(ClassTable.siteOf(pieces.states()[i]));
+        if (copies.isMapped()) {
+            shareStatics(pieces.states(), count);
         }
         for (int piece = 1; piece < pieces.count(); piece++) {
             if (pieces.body(piece) instanceof Continuation) {
@@ -98,6 +96,23 @@ public abstract class StackCopier {
         }
     }
 
+    private void shareStatics(State[] states, int count) {
+        Statics statics = new Statics();
+        for (int i = 0; i < count; i++) {
+            Site site = ClassTable.siteOf(states[i]);
+            statics.noteFields(site, 0);
+            statics.noteElements(new Frame(site, states[i], null));
+        }
+        if (!statics.isEmpty()) {
+            copies.share(statics);
+        }
+    }
+
+    private Unfinished unfinished() {
+        unfinished = unfinished == null ? new Unfinished() : unfinished;
+        return unfinished;
+    }
+
     private State copyOf(State state) throws CloneNotSupportedException {
         Site site = ClassTable.siteOf(state);
         State copy = State.copyOf(state);
@@ -105,8 +120,8 @@ public abstract class StackCopier {
             Object value = site.state.getObject(state, variable.field);
             try {
                 Object turned = variable.value.origin == Variable.Origin.TEMPORARY
-                                        ? copyTemporary(value, (int) variable.value.number)
-                                        : turnValue(value);
+                                        ? Temporaries.copy(value, (int) variable.value.number, copies)
+                                        : copies.turn(value);
                 if (turned != value) {
                     requireFit(site, variable, value, turned);
                     store(site, copy, variable, turned);
@@ -120,10 +135,10 @@ public abstract class StackCopier {
     }
 
     private void store(Site site, State state, Variable variable, Object value) {
-        if (unfinished == null) {
-            site.state.setObject(state, variable.field, value);
+        if (value instanceof RestoredEntry) {
+            unfinished().store(site.state, state, variable.field, (RestoredEntry) value);
         } else {
-            unfinished.store(site.state, state, variable.field, value);
+            site.state.setObject(state, variable.field, value);
         }
     }
 
@@ -138,55 +153,6 @@ public abstract class StackCopier {
             throw new Refusal("cannot hold the " + turned.getClass().getName() + " that the mapper gave for its "
                               + value.getClass().getName());
         }
-    }
-
-    private Object turnValue(Object value) throws Refusal {
-        boolean mayBeEntry = value != null && (loops != null || copies.isMapped()) && ClassFacts.of(value).isSpecial;
-        return mayBeEntry && value instanceof Map.Entry && !copies.has(value) ? turnEntry((Map.Entry<?, ?>) value)
-                                                                              : copies.turn(value);
-    }
-
-    /** An entry stays as it is if its map does, unless the original's next step may change it. */
-    private Object turnEntry(Map.Entry<?, ?> entry) throws Refusal {
-        List<Loop> known = loops == null ? new ArrayList<>() : loops;
-        Loop giver = known.stream().filter(loop -> loop.last() == entry).findAny().orElse(null);
-        boolean isShared = giver != null ? copies.turn(giver.map()) == giver.map() && !giver.mayReuseEntries()
-                                         : !copies.isMapped();
-        if (isShared) {
-            return entry;
-        }
-        Map.Entry<?, ?> described = Entries.describe(entry, known, false);
-        if (described == null) {
-            return copies.turn(entry);
-        }
-        Object key = copies.turn(described.getKey());
-        if (described instanceof RestoredEntry) {
-            Map<?, ?> map = (Map<?, ?>) copies.turn(((RestoredEntry) described).map());
-            return copies.note(entry, new RestoredEntry(key, ((RestoredEntry) described).savedValue(),
-                                              map == null ? null : new RestoredEntry.Owner(map)));
-        }
-        Object value = copies.turn(described.getValue());
-        return copies.note(
-                entry, described instanceof DetachedEntry
-                               ? new DetachedEntry(key, value, (Map<?, ?>) copies.turn(((DetachedEntry) described).map))
-                               : new AbstractMap.SimpleImmutableEntry<>(key, value));
-    }
-
-    /** Its elements are temporaries too, for so many levels. */
-    private Object copyTemporary(Object value, int levels) throws Refusal {
-        if (value == null || value instanceof CharSequence) {
-            return value instanceof StringBuffer ? new StringBuffer((StringBuffer) value)
-            : value == null                      ? null
-                                                 : new StringBuilder((StringBuilder) value);
-        }
-        int length = Array.getLength(value);
-        Object copy = Array.newInstance(value.getClass().getComponentType(), length);
-        System.arraycopy(value, 0, copy, 0, length);
-        for (int i = 0; copy instanceof Object[] && i < length; i++) {
-            Object[] elements = (Object[]) copy;
-            elements[i] = levels > 0 ? copyTemporary(elements[i], levels - 1) : turnValue(elements[i]);
-        }
-        return copy;
     }
 
     /** Gives the copy an iterator of its own. */
@@ -211,8 +177,7 @@ public abstract class StackCopier {
 
     private Object copyLoop(Object iterator, Site site) throws Refusal {
         if (iterator instanceof Loop && ((Loop) iterator).map() != null) {
-            loops = loops == null ? new ArrayList<>() : loops;
-            loops.add((Loop) iterator);
+            copies.entries().add((Loop) iterator);
         }
         Object place = iterator instanceof Loop ? ((Loop) iterator).place() : iterator;
         if (place instanceof Rest) {
@@ -225,17 +190,16 @@ public abstract class StackCopier {
         }
         if (source != bookmark.view.source) {
             boolean needsKeys = !bookmark.view.keepsOrder() || !bookmark.view.of(source).keepsOrder();
-            Object[] keys = (needsKeys ? bookmark.withKeys() : bookmark).keys;
-            bookmark = bookmark.in(source, keys == null ? null : turnAll(keys));
+            bookmark = needsKeys ? bookmark.withKeys() : bookmark;
+            bookmark = bookmark.in(source, bookmark.keys == null ? null : turnAll(bookmark.keysLeft()));
         }
-        unfinished = unfinished == null ? new Unfinished() : unfinished;
-        return unfinished.add(bookmark, site.location());
+        return unfinished().add(bookmark, site.location());
     }
 
     private Object[] turnAll(Object[] values) throws Refusal {
         Object[] turned = new Object[values.length];
         for (int i = 0; i < values.length; i++) {
-            turned[i] = turnValue(values[i]);
+            turned[i] = copies.turn(values[i]);
         }
         return turned;
     }
@@ -254,14 +218,7 @@ public abstract class StackCopier {
 
     /** An iterator of the program's own may have a public {@code clone()}. */
     private boolean clonesItself(Object iterator) {
-        try {
-            if (iterator instanceof Cloneable && !Fields.isOfJdk(iterator.getClass())) {
-                copies.note(iterator, Fields.open(iterator.getClass().getMethod("clone")).invoke(iterator));
-                return true;
-            }
-        } catch (ReflectiveOperationException ignored) {
-            // The caller refuses it by name.
-        }
-        return false;
+        Object clone = Fields.isOfJdk(iterator.getClass()) ? null : Temporaries.cloneOf(iterator);
+        return clone != null && copies.note(iterator, clone) != null;
     }
 }

@@ -150,7 +150,7 @@ public final class StackReader {
     }
 
     private void requireCallOf(Twin twin) throws InvalidClassException {
-        if (!link.goesTo(twin, receiver) && !(receiver == null && values.lacksStatic)) {
+        if (!values.lacksStatic && !link.goesTo(twin, receiver)) {
             throw new InvalidClassException(
                     twin.owner.getName(), "the save is paused in " + twin + ", but the call from "
                                                   + link.caller.getName() + " goes elsewhere now");
@@ -213,7 +213,7 @@ public final class StackReader {
     private boolean store(Frame frame, Variable variable, Object value) {
         try {
             if (value instanceof RestoredEntry) {
-                values.unfinished().store(frame.site.state, frame.state, variable.field, value);
+                values.unfinished().store(frame.site.state, frame.state, variable.field, (RestoredEntry) value);
             } else {
                 frame.site.state.setObject(frame.state, variable.field, value);
             }

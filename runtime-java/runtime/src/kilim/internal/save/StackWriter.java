@@ -16,6 +16,8 @@ public final class StackWriter {
     private Class<?> lastClass;
     private Site lastSite;
     private Written lastPlace;
+    /** The call that began the piece, unless that is the first. */
+    private Site opener;
 
     /** What is being written: a variable of the last site, or else a part with a title. */
     private Variable variable;
@@ -63,13 +65,12 @@ public final class StackWriter {
             writePart(snapshot.outermost != null, snapshot.outermost, "the generator that is yielding all of ");
             for (int piece = 0; pieces != null && piece < pieces.count(); piece++) {
                 writePart(piece > 0, pieces.body(piece), "the body of a segment of ");
+                opener = lastSite;
                 writePiece(new FrameWalk(pieces, piece));
             }
             writePart(snapshot.hasElement, snapshot.element, "the next element of ");
         } catch (Refusal refusal) {
-            boolean isLoop = variable != null && variable.isIterator();
-            throw refusal.into(new NotSerializableException(
-                    (isLoop ? "the collection of " : "") + current() + " " + refusal.getMessage()));
+            throw refusal.into(new NotSerializableException(refusal.of(current())));
         } catch (Fields.Closed unreadable) {
             throw(NotSerializableException) new NotSerializableException(unreadable.getMessage()).initCause(unreadable);
         }
@@ -127,9 +128,7 @@ public final class StackWriter {
             lastClass = site.twin.owner;
             values.noteStatics(site, lastPlace.number);
         }
-        if (site.hasIterators) {
-            values.noteLoops(frame);
-        }
+        values.noteLoops(frame);
         for (int i = 0; i < site.variables.length; i++) {
             variable = site.variables[i];
             if (variable.isStored) {
@@ -163,6 +162,9 @@ public final class StackWriter {
     }
 
     private String current() {
+        if (variable != null && opener != null && lastSite.twin.owner.getName().equals("kilim.Elements")) {
+            return "yieldAll at " + opener.location();
+        }
         return variable != null ? lastSite.describe(variable) : title + root.getClass().getName();
     }
 }

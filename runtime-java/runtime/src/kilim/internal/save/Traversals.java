@@ -17,20 +17,22 @@ final class Traversals {
     static final int SNAPSHOT = 2;
     /** What it sees depends on where it was when the change came. */
     static final int WEAK = 3;
+    /** The same, and its own removals move other elements. */
+    static final int SHIFTING = 4;
     /** It passes each call on to another, which may be of any kind. */
-    static final int WRAPPER = 4;
+    static final int WRAPPER = 5;
     /** It is not of one of the JDK's collections. */
-    static final int UNKNOWN = 5;
+    static final int UNKNOWN = 6;
 
     /** For each of the kinds above, the classes of {@code java.util} whose inner iterators are of it. */
     private static final String[] OWNERS = {" Arrays ImmutableCollections ",
             " ArrayList AbstractList LinkedList Vector HashMap LinkedHashMap TreeMap Hashtable ",
             " RegularEnumSet concurrent.CopyOnWriteArrayList concurrent.PriorityBlockingQueue concurrent.DelayQueue ",
-            " ArrayDeque PriorityQueue IdentityHashMap WeakHashMap EnumMap JumboEnumSet concurrent.ConcurrentHashMap"
+            " EnumMap JumboEnumSet concurrent.ConcurrentHashMap"
                     + " concurrent.ConcurrentSkipListMap concurrent.ConcurrentLinkedQueue"
                     + " concurrent.ConcurrentLinkedDeque concurrent.LinkedBlockingQueue concurrent.LinkedBlockingDeque"
                     + " concurrent.ArrayBlockingQueue concurrent.LinkedTransferQueue ",
-            " Collections AbstractMap ReverseOrderListView "};
+            " ArrayDeque PriorityQueue IdentityHashMap WeakHashMap ", " Collections AbstractMap ReverseOrderListView "};
     private static final String PACKAGE = "java.util.";
     private static final Class<?> COMMONEST = new ArrayList<>().iterator().getClass();
     private static final WeakTable<Class<?>, Integer> KNOWN = new WeakTable<>();

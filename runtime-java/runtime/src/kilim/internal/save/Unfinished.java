@@ -2,6 +2,7 @@ package kilim.internal.save;
 
 import java.io.InvalidObjectException;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import kilim.State;
@@ -12,7 +13,8 @@ import kilim.State;
  */
 public final class Unfinished {
     private final List<Opening> loops = new ArrayList<>();
-    private final List<Slot> entries = new ArrayList<>();
+    private final List<RestoredEntry> entries = new ArrayList<>();
+    private final List<Slot> slots = new ArrayList<>();
     private final List<Static> statics = new ArrayList<>();
     private int opened;
 
@@ -43,14 +45,12 @@ public final class Unfinished {
     }
 
     private static final class Static {
-        final ClassTable table;
-        final int reference;
+        final StaticPath path;
         final Object value;
 
-        Static(ClassTable table, int reference) {
-            this.table = table;
-            this.reference = reference;
-            value = table.resolve(reference);
+        Static(StaticPath path) {
+            this.path = path;
+            value = path.resolve();
         }
     }
 
@@ -59,7 +59,7 @@ public final class Unfinished {
     /** Whether a static field that the frames hold was null, or has changed since it was read. */
     public boolean isStale() {
         for (Static each : statics) {
-            if (each.value == null || each.table.resolve(each.reference) != each.value) {
+            if (each.value == null || each.path.resolve() != each.value) {
                 return true;
             }
         }
@@ -69,8 +69,9 @@ public final class Unfinished {
     /** Does what it can now, and leaves the rest. Returns this, or null if there will be nothing more to do. */
     public Unfinished attempt() {
         try {
-            open();
-            return statics.isEmpty() ? null : this;
+            openLoops();
+            bindEntries(false);
+            return statics.isEmpty() && entries.isEmpty() ? null : this;
         } catch (InvalidObjectException notYet) {
             return this;
         }
@@ -78,31 +79,19 @@ public final class Unfinished {
 
     /** Opens the loops, and gives the frames their maps' own entries. If it throws, it may be called again. */
     public void open() throws InvalidObjectException {
-        for (; opened < loops.size(); opened++) {
-            Opening next = loops.get(opened);
-            try {
-                next.loop.reopen(next.bookmark);
-            } catch (Refusal refusal) {
-                throw refusal.into(
-                        new InvalidObjectException("the loop at " + next.location
-                                                   + " cannot go on, since its collection " + refusal.getMessage()));
-            }
-        }
-        for (Slot slot : entries) {
-            if (isLoopedOver(slot.entry.map())) {
-                slot.type.setObject(slot.state, slot.field, ownEntry(slot.entry));
-            }
-        }
-        entries.clear();
+        openLoops();
+        bindEntries(true);
     }
 
-    /** Throws if a static field that the frames hold is null. */
+    /** Throws if an object that the frames hold is not where a static field had it. */
     public void requireStatics() throws InvalidObjectException {
         for (Static each : statics) {
             if (each.value == null) {
-                throw new InvalidObjectException("a paused method of " + each.table.type.getName()
-                                                 + " holds the object of the static field "
-                                                 + each.table.references[each.reference] + ", which is null now");
+                boolean isWhole = each.path.part == StaticPath.WHOLE;
+                throw new InvalidObjectException("a paused method of " + each.path.table.type.getName() + " holds "
+                                                 + (isWhole ? "the object" : "an element") + " of the static field "
+                                                 + each.path.fieldName()
+                                                 + (isWhole ? ", which is null now" : ", which lacks it now"));
             }
         }
     }
@@ -113,38 +102,71 @@ public final class Unfinished {
         return loops.get(loops.size() - 1).loop;
     }
 
-    /** Puts a value in a state. */
-    void store(StateClass type, State state, int field, Object value) {
-        if (value instanceof RestoredEntry) {
-            entries.add(new Slot(type, state, field, (RestoredEntry) value));
-        }
-        type.setObject(state, field, value);
+    /** Returns the entry, which is to be bound. */
+    RestoredEntry add(RestoredEntry entry) {
+        entries.add(entry);
+        return entry;
     }
 
-    Object read(ClassTable table, int reference) {
-        statics.add(new Static(table, reference));
+    /** Puts a stand-in in a state, where the map's own entry is to take its place. */
+    void store(StateClass type, State state, int field, RestoredEntry entry) {
+        type.setObject(state, field, entry);
+        slots.add(new Slot(type, state, field, entry));
+    }
+
+    Object read(StaticPath path) {
+        statics.add(new Static(path));
         return statics.get(statics.size() - 1).value;
     }
 
-    /** Nothing shows when any other map is whole, so its entries stay stand-ins. */
-    private boolean isLoopedOver(Map<?, ?> map) {
-        for (Opening each : loops) {
-            if (each.bookmark.view.source == map) {
-                return true;
+    private void openLoops() throws InvalidObjectException {
+        for (; opened < loops.size(); opened++) {
+            Opening next = loops.get(opened);
+            try {
+                next.loop.reopen(next.bookmark);
+            } catch (Refusal refusal) {
+                throw refusal.into(
+                        new InvalidObjectException("the loop at " + next.location
+                                                   + " cannot go on, since its collection " + refusal.getMessage()));
             }
         }
-        return false;
     }
 
-    /** The entry that a loop has just given is looked for first, since a map may have only that one. */
-    private Map.Entry<?, ?> ownEntry(RestoredEntry entry) {
-        for (int i = loops.size() - 1; i >= 0; i--) {
-            Loop loop = loops.get(i).loop;
-            Map.Entry<?, ?> last = loop.map() == entry.map() ? (Map.Entry<?, ?>) loop.last() : null;
-            if (last != null && entry.hasKey(last.getKey())) {
-                return last;
+    /**
+     * An open loop shows that its map is whole, and can say later whose an entry is. So only then does the map's own
+     * entry take the place of the stand-in.
+     */
+    private void bindEntries(boolean areAllWhole) {
+        if (entries.isEmpty()) {
+            return;
+        }
+        Map<Object, OwnEntries> maps = new IdentityHashMap<>();
+        for (Opening each : loops) {
+            Map<?, ?> map = each.loop.map();
+            OwnEntries own = map == null ? null : maps.computeIfAbsent(map, same -> new OwnEntries(map));
+            if (own != null && each.loop.last() != null) {
+                own.prefer((Map.Entry<?, ?>) each.loop.last());
             }
         }
-        return entry.current();
+        bind(maps);
+        for (Slot slot : slots) {
+            if (maps.containsKey(slot.entry.map)) {
+                slot.type.setObject(slot.state, slot.field, slot.entry.current());
+            }
+        }
+        slots.clear();
+        if (areAllWhole) {
+            entries.forEach(entry -> maps.computeIfAbsent(entry.map, same -> new OwnEntries(entry.map)));
+            bind(maps);
+        }
+    }
+
+    private void bind(Map<Object, OwnEntries> maps) {
+        for (RestoredEntry entry : entries) {
+            if (maps.containsKey(entry.map)) {
+                entry.bind(maps.get(entry.map).find(entry.getKey()));
+            }
+        }
+        entries.removeIf(RestoredEntry::isBound);
     }
 }

@@ -7,7 +7,6 @@ import java.io.StreamCorruptedException;
 import java.util.AbstractMap;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -22,11 +21,10 @@ final class ValueReader {
     private final Object root;
     private final Object[] objects;
     private final List<Place> places;
-    /** The number of the first entry that was completed before. */
+    /** The number of the first entry or holder that was completed before. */
     private final int firstEarlier;
     private int taken;
-    private final List<Map.Entry<?, ?>> entries = new ArrayList<>(0);
-    private Map<Map<?, ?>, RestoredEntry.Owner> owners;
+    private final List<Object> earlier = new ArrayList<>(0);
     /** The frame that is being read, and the index of its variable. Null outside the frames. */
     private Place place;
     private int index;
@@ -36,7 +34,7 @@ final class ValueReader {
         this.root = root;
         this.objects = objects;
         this.places = places;
-        firstEarlier = version == 1 ? Format.ENTRY + 1 : Format.EARLIER_ENTRY;
+        firstEarlier = version == 1 ? Format.ENTRY + 1 : Format.EARLIER;
     }
 
     boolean isAtEnd() {
@@ -66,7 +64,11 @@ final class ValueReader {
 
     /** Reads a reference that is not null, unless a static field is. */
     <T> T require(Class<T> type) throws ObjectStreamException {
-        T value = read(type, 0);
+        return require(type, 0);
+    }
+
+    private <T> T require(Class<T> type, int nesting) throws ObjectStreamException {
+        T value = read(type, nesting);
         if (value == null && lacksStatic) {
             unfinished.requireStatics();
         }
@@ -93,7 +95,7 @@ final class ValueReader {
 
     private Object readReference(int tag, int nesting) throws ObjectStreamException {
         if (tag >= firstEarlier) {
-            return tag - firstEarlier < entries.size() ? entries.get(tag - firstEarlier) : nowhere();
+            return tag - firstEarlier < earlier.size() ? earlier.get(tag - firstEarlier) : nowhere();
         }
         switch (tag) {
         case Format.NULL:
@@ -104,7 +106,9 @@ final class ValueReader {
         case Format.REPLACED_OBJECT:
             return taken < objects.length ? whole(objects[taken++], tag == Format.REPLACED_OBJECT) : nowhere();
         case Format.STATIC:
-            return readStatic();
+            return nesting <= Format.MAX_NESTING ? readStatic() : nowhere();
+        case Format.HOLDER:
+            return nesting < Format.HOLDER_LEVELS ? readHolder(nesting + 1) : nowhere();
         case Format.REST:
             return nesting == 0 ? new Rest(readAll(), read(RuntimeException.class, 1)) : nowhere();
         case Format.LOOP:
@@ -150,9 +154,36 @@ final class ValueReader {
             throw new InvalidClassException(table.type.getName(),
                     places.get(number) + " was saved with the static field " + name + " in hand, and now never is");
         }
-        Object value = unfinished().read(table, reference);
+        StaticPath path = new StaticPath(table, reference, number);
+        int part = in.number();
+        if (part != StaticPath.WHOLE) {
+            int position = in.number() - 1;
+            path = path.then(
+                    part, position, position == StaticPath.BY_KEY ? read(Object.class, Format.MAX_NESTING + 1) : null);
+        }
+        Object value = unfinished().read(path);
         lacksStatic |= value == null;
         return value;
+    }
+
+    private Object readHolder(int nesting) throws ObjectStreamException {
+        Object holder = require(Object.class, Format.MAX_NESTING + 1);
+        Object[] parts = Holders.partsOf(holder);
+        try {
+            for (int count = in.count(); count > 0; count--) {
+                int position = in.number();
+                if (parts == null || position >= parts.length) {
+                    return nowhere();
+                }
+                parts[position] = read(Object.class, nesting);
+            }
+            earlier.add(parts == null ? nowhere() : Holders.with(holder, parts));
+        } catch (Refusal | ArrayStoreException | IllegalArgumentException misfit) {
+            throw(InvalidObjectException) new InvalidObjectException(
+                    "a " + holder.getClass().getName() + " cannot hold what a static field has now")
+                    .initCause(misfit);
+        }
+        return earlier.get(earlier.size() - 1);
     }
 
     private Object[] readAll() throws ObjectStreamException {
@@ -173,22 +204,25 @@ final class ValueReader {
         View view =
                 kind == View.SUBLIST ? new View(source, kind, in.number(), in.number()) : new View(source, kind, 0, 0);
         Bookmark bookmark = new Bookmark(view, flags >>> Bookmark.WAY_SHIFT & Bookmark.WAY_MASK, in.number(),
-                in.number(), (flags & Bookmark.REMOVES) != 0, (flags & Bookmark.HAS_KEYS) != 0 ? readAll() : null);
+                in.number(), (flags & Bookmark.REMOVES) != 0,
+                (flags & Bookmark.HAS_KEYS) != 0 ? require(Object[].class, 1) : null);
+        if (bookmark.keys != null && (bookmark.behind() < 0 || bookmark.index > bookmark.keys.length)) {
+            throw ByteReader.damaged("a loop of " + place + " is beyond its keys");
+        }
         return unfinished().add(bookmark, place.location());
     }
 
-    private Map.Entry<?, ?> readEntry(int tag, int nesting) throws ObjectStreamException {
+    private Object readEntry(int tag, int nesting) throws ObjectStreamException {
         Object key = read(Object.class, nesting);
         Object value = read(Object.class, nesting);
         Map<?, ?> map = tag == Format.FIXED_ENTRY ? null : read(Map.class, nesting);
         if (tag == Format.ENTRY) {
-            owners = owners == null ? new IdentityHashMap<>() : owners;
-            entries.add(new RestoredEntry(
-                    key, value, map == null ? null : owners.computeIfAbsent(map, RestoredEntry.Owner::new)));
+            RestoredEntry entry = new RestoredEntry(key, value, map);
+            earlier.add(map == null ? entry : unfinished().add(entry));
         } else {
-            entries.add(tag == Format.DETACHED_ENTRY ? new DetachedEntry(key, value, map)
+            earlier.add(tag == Format.DETACHED_ENTRY ? new DetachedEntry(key, value, map)
                                                      : new AbstractMap.SimpleImmutableEntry<>(key, value));
         }
-        return entries.get(entries.size() - 1);
+        return earlier.get(earlier.size() - 1);
     }
 }

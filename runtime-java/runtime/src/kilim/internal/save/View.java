@@ -96,9 +96,17 @@ final class View {
 
     /** An iterator with so many elements behind it. */
     Iterator<?> iteratorAt(int index) {
-        if (source instanceof List && kind != DESCENDING && Fields.isOfJdk(source.getClass())) {
-            return ((List<?>) iterable()).listIterator(index);
+        try {
+            if (source instanceof List && kind != DESCENDING) {
+                return ((List<?>) iterable()).listIterator(index);
+            }
+        } catch (UnsupportedOperationException forwardOnly) {
+            return stepped(index);
         }
+        return stepped(index);
+    }
+
+    private Iterator<?> stepped(int index) {
         Iterator<?> iterator = iterator();
         for (int i = 0; i < index; i++) {
             iterator.next();

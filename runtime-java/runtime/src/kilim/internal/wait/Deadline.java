@@ -230,9 +230,6 @@ public final class Deadline extends Timeout implements EventSubscriber, Fibers.B
     }
 
     private Object runBody(Fiber fiber) throws Exception {
-        if (Fibers.isProbe(fiber)) {
-            return Bodies.execute(body, fiber);
-        }
         offStack = false;
         Object result = Bodies.execute(body, fiber);
         offStack = Fibers.inTransit(fiber) && !Fibers.isEnteringSegment(fiber);

@@ -173,12 +173,7 @@ public final class Waits {
 
     static Object resume(Fiber fiber) {
         if (Fibers.driverOf(fiber) != Fibers.TASK) {
-            if (Fibers.hasFramesToRewind(fiber)) {
-                return Polling.run(null, fiber);
-            }
-            // A task's stack is being looked at. Loading a class here could throw into its code, which would then run.
-            Fibers.togglePause(fiber);
-            return null;
+            return Polling.run(null, fiber);
         }
         Fibers.togglePause(fiber);
         StackRoom.requireToRelease();
