@@ -10,6 +10,7 @@ struct temporary {
     unsigned depth;           /* MOST_DIMENSIONS + 1 until it is given an element */
     bool may_be_spilled;      /* it stays a temporary in a local that has no name */
     const struct ingredient *ingredients;
+    struct value container; /* for an instruction that picks */
 };
 
 static bool is_builder(struct slice class_name)
@@ -46,6 +47,24 @@ static bool is_chained(const struct flow *flow, const struct insn *insn)
     struct member_ref callee = pool_member(&flow->file->pool, (unsigned)insn->operand);
     struct slice result = method_type_parse(flow->arena, callee.descriptor).result;
     return result.at[0] == 'L' && slice_equals(field_type_class(result), callee.owner);
+}
+
+static bool is_named(struct slice name, const char *const *names)
+{
+    while (*names && !slice_equals(name, slice_of(*names)))
+        names++;
+    return *names != NULL;
+}
+
+/* Whether it gives an element of an array or a collection, or takes a step towards one. */
+static enum pick pick_of(const struct flow *flow, const struct insn *insn)
+{
+    static const char *const STEPS[] = {"iterator", "descendingIterator", "entrySet", "keySet", "values",
+                                        "subList",  "getKey",             "getValue", NULL};
+    if (insn->op != OP_INVOKEVIRTUAL && insn->op != OP_INVOKEINTERFACE)
+        return insn->op == OP_AALOAD ? PICK_ELEMENT : PICK_NOTHING;
+    struct slice name = pool_member(&flow->file->pool, (unsigned)insn->operand).name;
+    return slice_equals(name, SLICE("next")) ? PICK_ELEMENT : is_named(name, STEPS) ? PICK_STEP : PICK_NOTHING;
 }
 
 static struct temporary *temporary_of(const struct temporaries *temporaries, struct value value)
@@ -124,6 +143,8 @@ static void note(struct temporaries *temporaries, const struct state *state, uin
         if (insn->op == OP_INVOKEDYNAMIC && makes_lambda(flow, insn))
             add_ingredient(flow->arena, own, *value, index);
     }
+    if (pick_of(flow, insn) != PICK_NOTHING)
+        own->container = insn->op == OP_AALOAD ? top[-2] : *(top - escaping - 1);
     if (is_chained(flow, insn))
         own->object = temporary_of(temporaries, *(top - escaping - 1));
 }
@@ -158,6 +179,21 @@ unsigned temporary_depth(struct temporaries *temporaries, struct value value, ui
     if (!temporaries->made_by)
         find_all(temporaries);
     return depth_of(temporary_of(temporaries, value), index + 1);
+}
+
+enum pick step_to_container(struct temporaries *temporaries, struct value *value)
+{
+    const struct flow *flow = temporaries->flow;
+    if (!maker_of(flow, *value))
+        return PICK_NOTHING;
+    uint32_t maker = flow_before_casts(flow, value->id - ID_INSN);
+    enum pick pick = pick_of(flow, &flow->insns[maker]);
+    if (pick == PICK_NOTHING)
+        return pick;
+    if (!temporaries->made_by)
+        find_all(temporaries);
+    *value = temporaries->made_by[maker].container;
+    return pick;
 }
 
 const struct ingredient *ingredients_of(struct temporaries *temporaries, struct value value)

@@ -16,6 +16,8 @@ enum value_origin {
 
 /* Of arrays and lambdas within each other, in which static fields are looked for. */
 enum { MOST_NESTING = 2 };
+/* Of collections within a static field's, and of the calls that lead to their elements. Statics.java has the first. */
+enum { MOST_LEVELS = 3, MOST_STEPS = 16 };
 
 /* The first five are in the order of a state's fields. The others are ints that the debug table knows better. */
 static const char TYPES[] = "LIJDFZCBS";
@@ -256,14 +258,29 @@ static bool write_field_steps(struct table_bits *out, const struct variable *var
     return is_regular;
 }
 
+/* Writes the static field that the value was read from, or whose contents it is among. */
+static void write_static(struct variable_writer *writer, struct value value, unsigned levels)
+{
+    if (type_tag(value.type) != TYPE_OBJECT || slice_equals(type_name(writer->flow->types, value.type), SLICE("java/lang/String")))
+        return;
+    for (unsigned steps = 0; steps < MOST_STEPS && levels <= MOST_LEVELS; steps++) {
+        int reference = reference_to_static(writer->references, writer->flow, value);
+        if (reference != NO_REFERENCE) {
+            bits_add(writer->out, 1, 1);
+            bits_add_number(writer->out, (uint32_t)reference * (MOST_LEVELS + 1) + levels);
+            return;
+        }
+        enum pick pick = step_to_container(&writer->temporaries, &value);
+        if (pick == PICK_NOTHING)
+            return;
+        levels += pick == PICK_ELEMENT;
+    }
+}
+
 static void write_origins(struct variable_writer *writer, struct value value, uint32_t site, unsigned depth)
 {
     flow_spend(writer->flow, 1, 0);
-    int reference = reference_to_static(writer->references, writer->flow, value);
-    if (reference != NO_REFERENCE) {
-        bits_add(writer->out, 1, 1);
-        bits_add_number(writer->out, (uint32_t)reference);
-    }
+    write_static(writer, value, 0);
     const struct ingredient *part = depth < MOST_NESTING ? ingredients_of(&writer->temporaries, value) : NULL;
     for (; part; part = part->next)
         if (part->insn < site)
@@ -278,7 +295,10 @@ static void write_statics(struct variable_writer *writer, const struct site *sit
         if (slot < flow->code.max_locals && !live_has(site->live, slot))
             continue;
         const struct loop *loop = loop_of(writer->plan, site->state.slots[slot]);
-        write_origins(writer, loop ? loop->source : site->state.slots[slot], site->insn, 0);
+        if (loop)
+            write_static(writer, loop->source, 1);
+        else
+            write_origins(writer, site->state.slots[slot], site->insn, 0);
     }
     bits_add(writer->out, 0, 1);
 }

@@ -3,6 +3,8 @@ package trial;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,13 +25,18 @@ final class Statics {
     }
 
     /**
-     * Returns an action that puts back what the static arrays, lists and maps now hold. It writes only what differs,
+     * Returns an action that puts back what the static arrays, lists, maps and tokens now hold. It writes only what differs,
      * so a loop does not notice unless the size has changed.
      */
     @SuppressWarnings("unchecked")
     static Runnable bookmark(Class<?> program) {
         List<Runnable> steps = new ArrayList<>();
         for (Object value : of(program)) {
+            Object all = value instanceof Map ? ((Map<?, ?>) value).keySet() : value;
+            for (Object element : all instanceof Collection ? (Collection<?>) all : Collections.emptyList()) {
+                int hits = element instanceof Token ? ((Token) element).hits : 0;
+                steps.add(element instanceof Token ? () -> ((Token) element).hits = hits : () -> {});
+            }
             if (value instanceof int[]) {
                 int[] then = ((int[]) value).clone();
                 steps.add(() -> System.arraycopy(then, 0, value, 0, then.length));

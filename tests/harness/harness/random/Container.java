@@ -18,7 +18,7 @@ final class Container {
             new Container("List", "List.<#>of(@)", Trait.IMMUTABLE, Trait.JAVA_11),
             new Container("List", "ImmutableList.<#>of(@)", Trait.IMMUTABLE),
             new Container("Queue", "fill(new ArrayDeque<#>(), @)", Trait.RING),
-            new Container("Queue", "fill(new PriorityQueue<#>(), @)"),
+            new Container("Queue", "fill(new PriorityQueue<#>(), @)", Trait.FRAGILE),
             new Container("Queue", "fill(new ConcurrentLinkedQueue<#>(), @)", Trait.CONCURRENT),
             new Container("Set", "fill(new HashSet<#>(), @)", Trait.HASHED, Trait.NULLS),
             new Container("Set", "fill(new HashSet<#>(256), @)", Trait.HASHED),
@@ -29,8 +29,8 @@ final class Container {
             new Container("Set", "Set.copyOf(Arrays.<#>asList(@))", Trait.IMMUTABLE, Trait.HASHED, Trait.JAVA_11),
             new Container("Set", "ImmutableSet.<#>of(@)", Trait.IMMUTABLE),
             new Container("Set", "ImmutableSortedSet.<#>of(@)", Trait.IMMUTABLE),
-            new Container("Collection", "fill(HashMultiset.<#>create(), @)", Trait.HASHED),
-            new Container("Collection", "fill(LinkedHashMultiset.<#>create(), @)"),
+            new Container("Collection", "fill(HashMultiset.<#>create(), @)", Trait.HASHED, Trait.FRAGILE, Trait.LIBRARY),
+            new Container("Collection", "fill(LinkedHashMultiset.<#>create(), @)", Trait.FRAGILE, Trait.LIBRARY),
             // Its iterator never ends if the next element is removed.
             new Container("Collection", "fill(TreeMultiset.<#>create(), @)", Trait.FIXED_SIZE),
             new Container("Map", "index(new HashMap<#, Integer>(), @)", Trait.HASHED, Trait.NULLS),
@@ -40,7 +40,7 @@ final class Container {
             new Container("Map", "index(new LinkedHashMap<#, Integer>(), @)", Trait.NULLS),
             new Container("Map", "index(new LinkedHashMap<#, Integer>(8, 1, true), @)", Trait.ACCESS_ORDER),
             new Container("Map", "index(new TreeMap<#, Integer>(), @)", Trait.TREE),
-            new Container("Map", "index(new EnumMap<Month, Integer>(Month.class), @)", Trait.ENUMS),
+            new Container("Map", "index(new EnumMap<Month, Integer>(Month.class), @)", Trait.ENUMS, Trait.FRAGILE),
             new Container("Map", "index(new ConcurrentHashMap<#, Integer>(), @)", Trait.HASHED, Trait.CONCURRENT),
             new Container("Map", "index(new ConcurrentSkipListMap<#, Integer>(), @)", Trait.CONCURRENT,
                     Trait.READ_ONLY_ENTRIES),
@@ -62,6 +62,10 @@ final class Container {
         RING,
         /** Which entries a removal overwrites depends on the shape, which a copy does not keep. */
         TREE,
+        /** No new iterator may be able to follow a loop under which it has changed. */
+        FRAGILE,
+        /** A change under a loop shows only in the size. */
+        LIBRARY,
         IMMUTABLE,
         FIXED_SIZE,
         READ_ONLY_ENTRIES,

@@ -105,8 +105,8 @@ public final class LoopWriter extends Chooser {
         if (container.has(Trait.ENUMS) || !container.has(Trait.HASHED) && oneIn(6)) {
             return "Month";
         }
-        // The elements of a static collection are shared with every copy, so they must be values.
-        return home != Home.STATIC && oneIn(3) ? "Token" : pick("Integer", "String");
+        // A token has no equals() by which to find it in a static table.
+        return (home != Home.STATIC || !container.has(Trait.HASHED)) && oneIn(3) ? "Token" : pick("Integer", "String");
     }
 
     /** There are few, so that they repeat. The numbers are too large to be cached, and collide in a small table. */

@@ -140,7 +140,7 @@ final class Loops {
         if (loop.iterator != null && writer.oneIn(2)) {
             return removal(scope, loop, "number(" + loop.element + ") % 2 == 0");
         }
-        if (mayReshape(scope, source) && !source.container.has(Trait.CONCURRENT) && source.element.equals("Token")
+        if (mayReshape(scope, source) && !mayLoseItsLoops(source.container) && source.element.equals("Token")
                 && writer.oneIn(2)) {
             return "if (" + loop.turn + " == 1) " + add(source, "new Token(9)") + maybePause();
         }
@@ -149,11 +149,22 @@ final class Loops {
 
     private String removal(LoopScope scope, Loop loop, String condition) {
         Container container = loop.source.container;
+        boolean isRisky = mayLoseItsLoops(container) || hidesChanges(container) && scope.loopsOver(loop.source).size() > 1;
         if (loop.isReadOnly || container.has(Trait.SNAPSHOT) || !mayReshape(scope, loop.source)
-                || wouldShowShape(scope, loop.source, loop) || container.has(Trait.CONCURRENT) && !writer.dares()) {
+                || wouldShowShape(scope, loop.source, loop) || isRisky && !writer.dares()) {
             return "";
         }
         return "if (" + condition + ") " + loop.iterator + ".remove();\n" + maybePause();
+    }
+
+    private static boolean mayLoseItsLoops(Container container) {
+        return container.has(Trait.CONCURRENT) || container.has(Trait.FRAGILE);
+    }
+
+    /** Whether a loop may neither fail nor be followed once something else has added or removed. */
+    private static boolean hidesChanges(Container container) {
+        return container.has(Trait.FRAGILE) || container.has(Trait.RING) || container.has(Trait.ENUMS)
+            || container.has(Trait.READ_ONLY_ENTRIES);
     }
 
     private static boolean isCopied(Source source, Trait trait) {
@@ -222,7 +233,8 @@ final class Loops {
         if (!mayWrite(scope, source)) {
             return "";
         }
-        if (source.container.isMap()) {
+        boolean hasReadAhead = source.container.has(Trait.READ_ONLY_ENTRIES) && !scope.loopsOver(source).isEmpty();
+        if (source.container.isMap() && (!hasReadAhead || writer.dares())) {
             return source.name + ".replace(" + key(scope, source) + ", " + writer.number(scope) + ");\n";
         }
         return source.container.isList()
@@ -232,9 +244,14 @@ final class Loops {
 
     private String reshape(LoopScope scope, Source source) {
         Container container = source.container;
-        boolean isWatched = container.has(Trait.CONCURRENT) && !scope.loopsOver(source).isEmpty();
+        boolean isWatched = mayLoseItsLoops(container) && !scope.loopsOver(source).isEmpty();
+        boolean mayWrapEnumMap = container.isMap() && source.element.equals("Month")
+            && scope.loopsOver(source).stream().anyMatch(loop -> loop.isReadOnly);
+        if ((hidesChanges(container) || mayWrapEnumMap) && !scope.loopsOver(source).isEmpty() && !writer.dares()) {
+            return "";
+        }
         // Whether a loop over a ConcurrentHashMap meets a new key depends on the capacity.
-        boolean wouldShowCapacity = isWatched && container.has(Trait.HASHED)
+        boolean wouldShowCapacity = isWatched && container.has(Trait.CONCURRENT) && container.has(Trait.HASHED)
                                     || isCopied(source, Trait.RING) && !scope.loopsOver(source).isEmpty();
         String add = wouldShowCapacity ? "" : add(source, writer.literal(source.element));
         if (writer.oneIn(2) || wouldShowShape(scope, source, null) || isWatched && !writer.dares()) {
@@ -245,7 +262,7 @@ final class Loops {
         case 0:
             return source.name + ".clear();\n";
         case 1:
-            return remove + add;
+            return container.has(Trait.LIBRARY) ? remove : remove + add;
         case 2:
             return container.face.equals("Queue") ? source.name + ".poll();\n" : remove;
         case 3:

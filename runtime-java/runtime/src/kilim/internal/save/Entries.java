@@ -8,18 +8,38 @@ import java.util.Map;
 
 /** Says what a map's entry is. An entry does not know its map, but a loop that gave it does. */
 final class Entries {
+    static final String ADVICE = "Keep its key and its value, or a copy made by new AbstractMap.SimpleEntry<>(entry)";
+
     /** By the entry that each gave last. */
     private final Map<Object, Loop> givers = new IdentityHashMap<>();
     /** One loop for each map, and the same by the map. */
     private final List<Loop> loops = new ArrayList<>();
     private final Map<Object, Loop> byMap = new IdentityHashMap<>();
 
-    /** The loop is over a map's entries. */
-    void add(Loop loop) {
-        givers.put(loop.last(), loop);
+    /** Whether there is a loop that no longer knows its map. */
+    private boolean hasRest;
+
+    /** Whether the value is a loop that may have given entries. */
+    static boolean mayGive(Object value) {
+        return value instanceof Rest || value instanceof Loop && ((Loop) value).map() != null;
+    }
+
+    /** Notes such a loop. */
+    void add(Object iterator) {
+        if (iterator instanceof Rest) {
+            hasRest = true;
+            return;
+        }
+        Loop loop = (Loop) iterator;
+        givers.putIfAbsent(loop.last(), loop);
         if (byMap.put(loop.map(), loop) == null) {
             loops.add(loop);
         }
+    }
+
+    /** Whether a loop has just given it. */
+    boolean isGiven(Object value) {
+        return givers.containsKey(value);
     }
 
     /**
@@ -27,6 +47,12 @@ final class Entries {
      * its own value, another entry for one that never changes, and null if that is not known.
      */
     Map.Entry<?, ?> describe(Map.Entry<?, ?> entry) throws Refusal {
+        Map<?, ?> written = entry instanceof DetachedEntry   ? ((DetachedEntry) entry).map
+                            : entry instanceof RestoredEntry ? ((RestoredEntry) entry).map
+                                                             : null;
+        if (written != null && !hasRest && !byMap.containsKey(written)) { // it may be a static field's
+            throw new Refusal("is an entry of a map whose loop has ended. " + ADVICE);
+        }
         if (entry instanceof DetachedEntry || entry.getClass().getName().equals("java.util.KeyValueHolder")) {
             return entry;
         }
@@ -54,7 +80,7 @@ final class Entries {
                           : !copies.isMapped() && !(entry instanceof DetachedEntry)) {
             return entry;
         }
-        Map.Entry<?, ?> described = describe(entry);
+        Map.Entry<?, ?> described = entry instanceof DetachedEntry && !copies.isMapped() ? entry : describe(entry);
         if (described == null) {
             return null;
         }

@@ -50,8 +50,10 @@ public final class Loop implements Iterator<Object> {
     private boolean isInHand;
     /** Null if there is none, or it has been used up. */
     private Iterator<?> shadow;
-    /** What {@link #taken} was when the shadow was level. With no shadow: the size of the source, or -1. */
+    /** What {@link #taken} was when the shadow was level. */
     private int mark;
+    /** What the size of the source must be, if it has no shadow or may lose that. It is -1 if that is not known. */
+    private int size;
 
     Loop() {}
 
@@ -111,25 +113,12 @@ public final class Loop implements Iterator<Object> {
         } else if (traversal == Traversals.SNAPSHOT || traversal == Traversals.WEAK) {
             mark--;
         } else if (view.source instanceof List || view.source instanceof Deque) {
-            mark = traversal != Traversals.UNKNOWN ? view.sourceSize() : mark < 0 ? mark : mark - 1;
+            size = size < 0 ? size : size - 1;
             traversal = Traversals.UNKNOWN;
             isLockstep = false;
         } else {
             isLost = true;
         }
-    }
-
-    View view() {
-        return view;
-    }
-
-    boolean isInHand() {
-        return isInHand;
-    }
-
-    /** Where the last element is, if the source is a list that has not changed. */
-    int indexOfLast() {
-        return view.from + taken - 1;
     }
 
     /** The map whose entries it takes, or null. */
@@ -141,6 +130,11 @@ public final class Loop implements Iterator<Object> {
         return last;
     }
 
+    /** Its frame holds another entry for the same key. */
+    void replaceLast(Map.Entry<?, ?> entry) {
+        last = entry;
+    }
+
     /** Whether its collection is meant to be changed by others meanwhile. */
     boolean allowsChanges() {
         return traversal >= Traversals.SNAPSHOT && traversal != Traversals.UNKNOWN;
@@ -148,7 +142,7 @@ public final class Loop implements Iterator<Object> {
 
     /** Whether its entries are parts of the map, and a copy of the loop would still have the last. */
     synchronized boolean givesNodes() {
-        return traversal == Traversals.FAIL_FAST && !(iterator instanceof Failed) && !failsNext();
+        return traversal == Traversals.FAIL_FAST && isInHand && !failsNext();
     }
 
     /** Where it is: a {@link Bookmark}, or a {@link Rest} if its collection no longer matters. */
@@ -180,9 +174,9 @@ public final class Loop implements Iterator<Object> {
             return;
         }
         try {
-            int size = place.view.sourceSize();
-            if (size != place.size) {
-                throw new Refusal("has " + size + " elements, and had " + place.size);
+            int found = place.view.sourceSize();
+            if (found != place.size) {
+                throw new Refusal("has " + found + " elements, and had " + place.size);
             }
             reopenAt(place);
         } catch (RuntimeException failure) {
@@ -204,7 +198,7 @@ public final class Loop implements Iterator<Object> {
         if (map instanceof ConcurrentHashMap) {
             return new DetachedEntry(key, entry.getValue(), map);
         }
-        boolean isThere = entry == last && isInHand && givesNodes();
+        boolean isThere = entry == last && givesNodes();
         for (Iterator<? extends Map.Entry<?, ?>> all = map.entrySet().iterator(); !isThere && all.hasNext();) {
             Map.Entry<?, ?> other = all.next();
             isThere = other == entry
@@ -244,11 +238,11 @@ public final class Loop implements Iterator<Object> {
             boolean isCheap =
                     view.source instanceof List
                     || view.source instanceof Serializable && (view.isOfMap() || view.source instanceof Collection);
-            mark = isCheap ? view.sourceSize() : -1;
+            size = isCheap ? view.sourceSize() : -1;
         } else if (traversal != Traversals.FIXED) {
             shadow = index == 0 || traversal == Traversals.FAIL_FAST ? view.iterator() : view.iteratorAt(index);
-            isLockstep =
-                    traversal > Traversals.SNAPSHOT && !(view.source instanceof List || iterator instanceof Reordered);
+            size = removes && traversal > Traversals.WEAK ? view.sourceSize() : -1;
+            isLockstep = traversal > Traversals.SNAPSHOT && !(view.source instanceof List || iterator instanceof Reordered);
         }
         return this;
     }
@@ -293,6 +287,8 @@ public final class Loop implements Iterator<Object> {
             Iterator<?> fresh = view.iterator();
             if (shadow.hasNext() || view.source instanceof List) {
                 shadow.next();
+            } else {
+                hasFailed = true; // it began with no elements, and will see none
             }
             shadow = fresh;
         } catch (NoSuchElementException empty) {
@@ -311,11 +307,11 @@ public final class Loop implements Iterator<Object> {
             int way = isLinked ? Bookmark.FAILED_LINKED : Bookmark.FAILED;
             return new Bookmark(view, way, taken, 0, removes, null);
         }
-        return new Rest(new Object[0], iterator.hasNext() ? new ConcurrentModificationException() : null);
+        return new Rest(new Object[0], iterator.hasNext() ? Rest.failure() : null);
     }
 
     private void requireNoChange(boolean isReordered) throws Refusal {
-        if (mark >= 0 && mark != view.sourceSize()) {
+        if (size >= 0 && size != view.sourceSize()) {
             throw new Refusal(CHANGED);
         }
         if (isReordered || view.source instanceof List) {
@@ -333,7 +329,7 @@ public final class Loop implements Iterator<Object> {
             found = second.next();
         }
         boolean endsElsewhere = Traversals.of(iterator) != Traversals.UNKNOWN && iterator.hasNext() != second.hasNext();
-        boolean isKnownBySlot = mark >= 0 && view.hasSlots();
+        boolean isKnownBySlot = size >= 0 && view.hasSlots();
         if (endsElsewhere || isInHand && !isKnownBySlot && !areSame(view.identityOf(found), view.identityOf(last))) {
             throw new Refusal(DIFFERS);
         }
@@ -364,13 +360,13 @@ public final class Loop implements Iterator<Object> {
             }
             throw new Refusal(CHANGED, changed);
         }
-        if (view.source instanceof EnumMap && last != null && !hasKeyOfLast()) { // it would meet that key again
-            throw new Refusal(CHANGED);
-        }
         List<Object> all = wholeOrNull();
         if (all != null && endsWith(all, rest, false)) {
             int width = view.kind == View.ENTRIES ? 2 : 1;
             int index = (all.size() - rest.size()) / width;
+            if (hasLostItsPlace(all, index)) {
+                throw new Refusal(CHANGED);
+            }
             shadow = view.iteratorAt(index);
             boolean isLastThere = index > 0 && isInHand && (all.get((index - 1) * width) == view.identityOf(last));
             return bookmark(isLastThere, index);
@@ -382,8 +378,15 @@ public final class Loop implements Iterator<Object> {
         return new Rest(rest.toArray(), null);
     }
 
-    private boolean hasKeyOfLast() {
-        return isInHand && (view.kind == View.VALUES || ((Map<?, ?>) view.source).containsKey(view.identityOf(last)));
+    /** An EnumMap's iterator does not read ahead, so a new one could meet a key again that the loop has had. */
+    private boolean hasLostItsPlace(List<Object> all, int index) {
+        Object key = view.identityOf(last);
+        boolean mayWrapOne = traversal == Traversals.WRAPPER && view.isOfMap()
+                && (view.kind == View.VALUES ? view.keys().stream().anyMatch(Enum.class::isInstance) : key instanceof Enum);
+        if (last == null || !(view.source instanceof EnumMap || mayWrapOne)) {
+            return false;
+        }
+        return !isInHand || (view.kind == View.VALUES ? index < taken : all.stream().noneMatch(each -> each == key));
     }
 
     /** Null if a list is now too short for the sublist. */

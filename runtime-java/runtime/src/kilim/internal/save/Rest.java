@@ -17,6 +17,13 @@ final class Rest implements Iterator<Object> {
         this.failure = failure;
     }
 
+    /** What a loop whose collection has changed is to throw. It gets its stack trace then. */
+    static RuntimeException failure() {
+        RuntimeException failure = new ConcurrentModificationException();
+        failure.setStackTrace(new StackTraceElement[0]);
+        return failure;
+    }
+
     Object[] remaining() {
         return Arrays.copyOfRange(elements, position, elements.length);
     }
@@ -29,7 +36,7 @@ final class Rest implements Iterator<Object> {
     @Override
     public Object next() {
         if (position == elements.length) {
-            throw failure != null ? failure : new NoSuchElementException();
+            throw failure != null ? (RuntimeException) failure.fillInStackTrace() : new NoSuchElementException();
         }
         return elements[position++];
     }

@@ -34,7 +34,7 @@ final class Site {
     Variable[] objects;
     /** Whether any of those is an iterator that the method made. */
     boolean hasIterators;
-    /** The references to the static fields that its values and arguments were read from. */
+    /** The static fields that its values and arguments came from, as {@link Statics} reads them. */
     int[] statics;
     /** Its part of the stored form, once that has been needed. */
     volatile byte[] stored;

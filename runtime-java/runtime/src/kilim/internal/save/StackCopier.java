@@ -99,9 +99,7 @@ public abstract class StackCopier {
     private void shareStatics(State[] states, int count) {
         Statics statics = new Statics();
         for (int i = 0; i < count; i++) {
-            Site site = ClassTable.siteOf(states[i]);
-            statics.noteFields(site, 0);
-            statics.noteElements(new Frame(site, states[i], null));
+            statics.note(ClassTable.siteOf(states[i]), 0);
         }
         if (!statics.isEmpty()) {
             copies.share(statics);
@@ -176,8 +174,8 @@ public abstract class StackCopier {
     }
 
     private Object copyLoop(Object iterator, Site site) throws Refusal {
-        if (iterator instanceof Loop && ((Loop) iterator).map() != null) {
-            copies.entries().add((Loop) iterator);
+        if (Entries.mayGive(iterator)) {
+            copies.entries().add(iterator);
         }
         Object place = iterator instanceof Loop ? ((Loop) iterator).place() : iterator;
         if (place instanceof Rest) {

@@ -128,7 +128,9 @@ public final class StackWriter {
             lastClass = site.twin.owner;
             values.noteStatics(site, lastPlace.number);
         }
-        values.noteLoops(frame);
+        if (site.hasIterators) {
+            values.noteLoops(frame);
+        }
         for (int i = 0; i < site.variables.length; i++) {
             variable = site.variables[i];
             if (variable.isStored) {

@@ -7,13 +7,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.BiConsumer;
 
 /** The way to an object from a static field: it is the field's own, or lies in the array, collection or map there. */
 final class StaticPath {
-    // Which part it is. Saved stacks hold these.
-    static final int WHOLE = 0;
-    static final int ELEMENT_OR_KEY = 1;
-    static final int VALUE = 2;
+    static final int MOST_STEPS = 3;
     /** In place of an index. */
     static final int BY_KEY = -1;
 
@@ -21,19 +19,31 @@ final class StaticPath {
     final int reference;
     /** The number of a place whose class has that table. */
     final int place;
-    final int part;
+    final int steps;
+    /** The way to the container, and the last step. Null if there are no steps. */
+    final StaticPath container;
+    final boolean isValueOfMap;
     final int index;
     final Object key;
 
     StaticPath(ClassTable table, int reference, int place) {
-        this(table, reference, place, WHOLE, 0, null);
-    }
-
-    private StaticPath(ClassTable table, int reference, int place, int part, int index, Object key) {
         this.table = table;
         this.reference = reference;
         this.place = place;
-        this.part = part;
+        steps = 0;
+        container = null;
+        isValueOfMap = false;
+        index = 0;
+        key = null;
+    }
+
+    StaticPath(StaticPath container, boolean isValueOfMap, int index, Object key) {
+        table = container.table;
+        reference = container.reference;
+        place = container.place;
+        steps = container.steps + 1;
+        this.container = container;
+        this.isValueOfMap = isValueOfMap;
         this.index = index;
         this.key = key;
     }
@@ -42,50 +52,47 @@ final class StaticPath {
         return table.references[reference];
     }
 
-    /** Goes on from the field's object. */
-    StaticPath then(int itsPart, int itsIndex, Object itsKey) {
-        return new StaticPath(table, reference, place, itsPart, itsIndex, itsKey);
-    }
-
-    /** Goes on to an object that is likely to be at this index. Null if the source does not have it. */
-    StaticPath find(View view, int itsPart, Object wanted, int likely) {
-        if (view.source instanceof List && elementAt((List<?>) view.source, likely) == wanted) {
-            return then(itsPart, likely, null);
-        }
+    /** Gives each element, key and value of the object that it leads to, if that has identity, with the way there. */
+    void forEachPart(Object source, BiConsumer<Object, StaticPath> action) {
+        boolean hasKeys = source instanceof Map || source instanceof Set;
+        boolean hasOrder = source instanceof Object[] || View.keepsOrder(source);
         int position = 0;
-        for (Object each : contentsOf(view.source)) {
-            if (partOf(view.source, each, itsPart) == wanted) {
-                Object itsKey = partOf(view.source, each, ELEMENT_OR_KEY);
-                boolean isNamed = (view.source instanceof Map || view.source instanceof Set)
-                                  && (itsKey == null || ClassFacts.of(itsKey).isValue);
-                return isNamed || !view.keepsOrder() ? then(itsPart, BY_KEY, itsKey) : then(itsPart, position, null);
+        for (Object each : contentsOf(source)) {
+            Object itsKey = partOf(source, each, false);
+            boolean isNamed = !hasOrder || hasKeys && !hasIdentity(itsKey);
+            int itsIndex = isNamed ? BY_KEY : position;
+            if (hasIdentity(itsKey)) {
+                action.accept(itsKey, new StaticPath(this, false, itsIndex, itsKey));
+            }
+            if (source instanceof Map && hasIdentity(partOf(source, each, true))) {
+                action.accept(partOf(source, each, true), new StaticPath(this, true, itsIndex, itsKey));
             }
             position++;
         }
-        return null;
     }
 
     /** Null if there is nothing there now. */
     Object resolve() {
-        Object source = table.resolve(reference);
-        if (part == WHOLE) {
-            return source;
+        if (container == null) {
+            return table.resolve(reference);
         }
+        Object source = container.resolve();
         Iterable<?> all = contentsOf(source);
         if (all instanceof List && index != BY_KEY) {
-            return elementAt((List<?>) all, index);
+            return index < ((List<?>) all).size() ? ((List<?>) all).get(index) : null;
         }
         int position = 0;
         for (Object each : all) {
-            if (index == BY_KEY ? Objects.equals(key, partOf(source, each, ELEMENT_OR_KEY)) : position++ == index) {
-                return partOf(source, each, part);
+            if (index == BY_KEY ? Objects.equals(key, partOf(source, each, false)) : position++ == index) {
+                return partOf(source, each, isValueOfMap);
             }
         }
         return null;
     }
 
-    private static Object elementAt(List<?> list, int index) {
-        return index >= 0 && index < list.size() ? list.get(index) : null;
+    /** Whether it is not as good as a copy. */
+    static boolean hasIdentity(Object value) {
+        return value != null && !ClassFacts.of(value).isValue;
     }
 
     private static Iterable<?> contentsOf(Object source) {
@@ -98,10 +105,10 @@ final class StaticPath {
         return source instanceof Collection ? (Collection<?>) source : Collections.emptyList();
     }
 
-    private static Object partOf(Object source, Object each, int part) {
+    private static Object partOf(Object source, Object each, boolean isValue) {
         if (!(source instanceof Map)) {
             return each;
         }
-        return part == VALUE ? ((Map.Entry<?, ?>) each).getValue() : ((Map.Entry<?, ?>) each).getKey();
+        return isValue ? ((Map.Entry<?, ?>) each).getValue() : ((Map.Entry<?, ?>) each).getKey();
     }
 }

@@ -6,11 +6,15 @@ import java.util.Set;
 
 /**
  * The objects of a stack that belong to static fields, and so to no copy: what a paused method has read from one, and
- * what a loop over that has in hand.
+ * what it has taken from that by a loop or an array's index.
  */
 final class Statics {
-    /** Null until there is one. */
+    /** The table gives a reference times this, plus how many levels of elements lie between it and the value. */
+    private static final int LEVELS = StaticPath.MOST_STEPS + 1;
+
+    /** Each is null until there is one. The second says how far down each container has been gone through. */
     private Map<Object, StaticPath> paths;
+    private Map<Object, Integer> searched;
 
     boolean isEmpty() {
         return paths == null;
@@ -37,72 +41,24 @@ final class Statics {
     }
 
     /** Notes what the site's static fields hold now. */
-    void noteFields(Site site, int place) {
-        for (int reference : site.statics) {
-            Object value = site.twin.table.resolve(reference);
-            if (isNew(value)) {
-                paths = paths == null ? new IdentityHashMap<>() : paths;
-                paths.put(value, new StaticPath(site.twin.table, reference, place));
-            }
+    void note(Site site, int place) {
+        for (int field : site.statics) {
+            StaticPath path = new StaticPath(site.twin.table, field / LEVELS, place);
+            note(path.resolve(), path, field % LEVELS);
         }
     }
 
-    /** Notes the elements in hand of the frame's loops over those. */
-    void noteElements(Frame frame) {
-        for (int i = 0; paths != null && i < frame.site.objects.length; i++) {
-            Variable variable = frame.site.objects[i];
-            Object value = frame.object(variable);
-            if (value instanceof Loop) {
-                noteElement((Loop) value);
-            } else if (value instanceof Object[] && variable.value.name == null && !variable.isOnStack()) {
-                noteElement(frame, (Object[]) value);
-            }
-        }
-    }
-
-    private void noteElement(Loop loop) {
-        View view = loop.view();
-        StaticPath field = fieldOf(view.source);
-        if (field == null || loop.last() == null) {
+    /** An object keeps its shortest path. */
+    private void note(Object value, StaticPath path, int levels) {
+        if (!StaticPath.hasIdentity(value)) {
             return;
         }
-        if (view.kind == View.ENTRIES) {
-            Map.Entry<?, ?> entry = (Map.Entry<?, ?>) loop.last();
-            if (loop.isInHand()) {
-                note(field, loop, StaticPath.ELEMENT_OR_KEY, entry.getKey());
-                note(field, loop, StaticPath.VALUE, entry.getValue());
-            }
-        } else {
-            note(field, loop, view.kind == View.VALUES ? StaticPath.VALUE : StaticPath.ELEMENT_OR_KEY, loop.last());
+        paths = paths == null ? new IdentityHashMap<>() : paths;
+        paths.merge(value, path, (old, other) -> other.steps < old.steps ? other : old);
+        searched = levels > 0 && searched == null ? new IdentityHashMap<>() : searched;
+        if (levels > 0 && searched.getOrDefault(value, 0) < levels) {
+            searched.put(value, levels);
+            path.forEachPart(value, (part, itsPath) -> note(part, itsPath, levels - 1));
         }
-    }
-
-    private void note(StaticPath field, Loop loop, int part, Object value) {
-        StaticPath path = isNew(value) ? field.find(loop.view(), part, value, loop.indexOfLast()) : null;
-        if (path != null) {
-            paths.put(value, path);
-        }
-    }
-
-    /** The compiler gives a for-each loop over an array some locals with no names, of which one is the index. */
-    private void noteElement(Frame frame, Object[] array) {
-        StaticPath field = fieldOf(array);
-        for (Variable each : frame.site.variables) {
-            boolean mayBeIndex =
-                    field != null && each.value.kind == Variable.INT && each.value.name == null && !each.isOnStack();
-            int index = mayBeIndex ? (int) frame.number(each) : -1;
-            if (index >= 0 && index < array.length && isNew(array[index])) {
-                paths.put(array[index], field.then(StaticPath.ELEMENT_OR_KEY, index, null));
-            }
-        }
-    }
-
-    private StaticPath fieldOf(Object source) {
-        StaticPath path = paths.get(source);
-        return path != null && path.part == StaticPath.WHOLE ? path : null;
-    }
-
-    private boolean isNew(Object value) {
-        return value != null && !ClassFacts.of(value).isValue && pathTo(value) == null;
     }
 }

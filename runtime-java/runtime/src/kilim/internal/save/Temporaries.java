@@ -1,9 +1,13 @@
 package kilim.internal.save;
 
 import java.lang.reflect.Array;
+import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 
 /**
  * Copies what an unfinished expression has made. No variable has it yet, so a clone may share it only if it is fixed.
@@ -30,6 +34,7 @@ final class Temporaries {
             return turned;
         }
         Object clone = cloneOf(value);
+        clone = clone == null && holdsOnlyFixed(value, MOST_LEVELS) ? copyFields(value, copies) : clone;
         if (clone == null) {
             throw new Refusal("is a new " + value.getClass().getName() + ", which the copy may not share, and which "
                               + "has no public clone(). Make it after the pause, or copy it with a mapper");
@@ -61,21 +66,50 @@ final class Temporaries {
         return copy;
     }
 
-    /** What a record or a closure holds was given to it, and is shared as it would be in a variable. */
+    /** Null if it has fields of the JDK's. No constructor of its own runs. */
+    private static Object copyFields(Object value, Copies copies) throws Refusal {
+        List<Field> fields = fieldsOf(value);
+        if (fields.stream().anyMatch(field -> Fields.isOfJdk(field.getDeclaringClass()))) {
+            return null;
+        }
+        Object copy;
+        try {
+            Class<?> factory = Class.forName("sun.reflect.ReflectionFactory"); // Java 8's API does not list it
+            Object blank = factory.getMethod("newConstructorForSerialization", Class.class, Constructor.class)
+                    .invoke(factory.getMethod("getReflectionFactory").invoke(null), value.getClass(), Object.class.getConstructor());
+            copy = ((Constructor<?>) blank).newInstance();
+        } catch (ReflectiveOperationException failure) {
+            throw new Refusal("is a new " + value.getClass().getName() + ", which cannot be made again", failure);
+        }
+        for (Field field : fields) {
+            Object held = Fields.get(Fields.open(field), value);
+            Fields.set(field, copy, field.isSynthetic() && !field.getType().isPrimitive() ? copies.turn(held) : held);
+        }
+        return copy;
+    }
+
+    /** What a record holds was given to it, and is shared as it would be in a variable. */
     private static boolean isFixed(Object value, int levels) {
         if (value == null || ClassFacts.of(value).isValue || value.getClass() == Object.class
                 || value.getClass().getSuperclass().getName().equals("java.lang.Record")) {
             return true;
         }
-        boolean isFixed = levels > 0 && !value.getClass().isArray();
-        for (Class<?> owner = value.getClass(); isFixed && owner != Object.class; owner = owner.getSuperclass()) {
-            for (Field field : Fields.declaredBy(owner)) {
-                isFixed = isFixed && Modifier.isFinal(field.getModifiers())
-                          && (field.getType().isPrimitive() || field.isSynthetic()
-                                  || !Fields.isOfJdk(owner)
-                                             && isFixed(Fields.get(Fields.open(field), value), levels - 1));
-            }
+        return levels > 0 && !value.getClass().isArray()
+                && fieldsOf(value).stream().allMatch(field -> Modifier.isFinal(field.getModifiers()))
+                && holdsOnlyFixed(value, levels);
+    }
+
+    /** What an inner object has captured has a name. */
+    private static boolean holdsOnlyFixed(Object value, int levels) {
+        return fieldsOf(value).stream().allMatch(field -> field.getType().isPrimitive() || field.isSynthetic()
+                || !Fields.isOfJdk(field.getDeclaringClass()) && isFixed(Fields.get(Fields.open(field), value), levels - 1));
+    }
+
+    private static List<Field> fieldsOf(Object value) {
+        List<Field> all = new ArrayList<>();
+        for (Class<?> owner = value.getClass(); owner != Object.class; owner = owner.getSuperclass()) {
+            all.addAll(Arrays.asList(Fields.declaredBy(owner)));
         }
-        return isFixed;
+        return all;
     }
 }

@@ -2,9 +2,11 @@ package kilim.internal.save;
 
 import java.io.InvalidObjectException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import kilim.State;
 
 /**
@@ -87,7 +89,7 @@ public final class Unfinished {
     public void requireStatics() throws InvalidObjectException {
         for (Static each : statics) {
             if (each.value == null) {
-                boolean isWhole = each.path.part == StaticPath.WHOLE;
+                boolean isWhole = each.path.steps == 0;
                 throw new InvalidObjectException("a paused method of " + each.path.table.type.getName() + " holds "
                                                  + (isWhole ? "the object" : "an element") + " of the static field "
                                                  + each.path.fieldName()
@@ -133,24 +135,26 @@ public final class Unfinished {
     }
 
     /**
-     * An open loop shows that its map is whole, and can say later whose an entry is. So only then does the map's own
-     * entry take the place of the stand-in.
+     * An open loop shows that its map is whole. The map's own entry takes the place of a stand-in only if a loop has just
+     * given it, since nothing else could say later whose it is.
      */
     private void bindEntries(boolean areAllWhole) {
         if (entries.isEmpty()) {
             return;
         }
         Map<Object, OwnEntries> maps = new IdentityHashMap<>();
+        Set<Object> given = Collections.newSetFromMap(new IdentityHashMap<>());
         for (Opening each : loops) {
             Map<?, ?> map = each.loop.map();
             OwnEntries own = map == null ? null : maps.computeIfAbsent(map, same -> new OwnEntries(map));
             if (own != null && each.loop.last() != null) {
-                own.prefer((Map.Entry<?, ?>) each.loop.last());
+                each.loop.replaceLast(own.prefer((Map.Entry<?, ?>) each.loop.last()));
+                given.add(each.loop.last());
             }
         }
         bind(maps);
         for (Slot slot : slots) {
-            if (maps.containsKey(slot.entry.map)) {
+            if (given.contains(slot.entry.current())) {
                 slot.type.setObject(slot.state, slot.field, slot.entry.current());
             }
         }

@@ -155,11 +155,15 @@ final class ValueReader {
                     places.get(number) + " was saved with the static field " + name + " in hand, and now never is");
         }
         StaticPath path = new StaticPath(table, reference, number);
-        int part = in.number();
-        if (part != StaticPath.WHOLE) {
-            int position = in.number() - 1;
-            path = path.then(
-                    part, position, position == StaticPath.BY_KEY ? read(Object.class, Format.MAX_NESTING + 1) : null);
+        int steps = in.number();
+        while (path.steps < steps) {
+            if (steps > StaticPath.MOST_STEPS) {
+                return nowhere();
+            }
+            int step = in.number();
+            int position = step / 2 - 1;
+            Object key = position == StaticPath.BY_KEY ? read(Object.class, Format.MAX_NESTING + 1) : null;
+            path = new StaticPath(path, step % 2 == 1, position, key);
         }
         Object value = unfinished().read(path);
         lacksStatic |= value == null;

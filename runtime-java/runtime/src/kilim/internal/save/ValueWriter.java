@@ -27,16 +27,15 @@ final class ValueWriter {
 
     /** From here on, an object that one of the site's static fields still holds is written as that field. */
     void noteStatics(Site site, int place) {
-        statics.noteFields(site, place);
+        statics.note(site, place);
     }
 
-    /** Notes what the frame's loops have in hand. */
+    /** Notes the loops whose entries the frames may hold. */
     void noteLoops(Frame frame) {
-        statics.noteElements(frame);
-        for (int i = 0; frame.site.hasIterators && i < frame.site.objects.length; i++) {
+        for (int i = 0; i < frame.site.objects.length; i++) {
             Object value = frame.object(frame.site.objects[i]);
-            if (value instanceof Loop && ((Loop) value).map() != null) {
-                entries().add((Loop) value);
+            if (Entries.mayGive(value)) {
+                entries().add(value);
             }
         }
     }
@@ -75,7 +74,7 @@ final class ValueWriter {
             writeStatic(path);
         } else if (!statics.isEmpty() && statics.areIn(value, Format.HOLDER_LEVELS - nesting)) {
             writeHolder(value, false, nesting + 1);
-        } else if (!factsOf(value).isSpecial || nesting >= Format.MAX_NESTING) {
+        } else if (!factsOf(value).isSpecial && (entries == null || !entries.isGiven(value)) || nesting >= Format.MAX_NESTING) {
             writeObject(value);
         } else if (value instanceof Map.Entry) {
             writeEntry((Map.Entry<?, ?>) value, nesting + 1);
@@ -96,15 +95,28 @@ final class ValueWriter {
         out.number(Format.STATIC);
         out.number(path.place);
         out.text(path.fieldName());
-        out.number(path.part);
-        if (path.part != StaticPath.WHOLE) {
-            out.number(path.index + 1);
+        out.number(path.steps);
+        writeSteps(path);
+    }
+
+    private void writeSteps(StaticPath path) throws Refusal {
+        if (path.container == null) {
+            return;
         }
+        writeSteps(path.container);
+        out.number((path.index + 1L) * 2 + (path.isValueOfMap ? 1 : 0));
         if (path.index == StaticPath.BY_KEY && path.key == null) {
             out.number(Format.NULL);
-        } else if (path.index == StaticPath.BY_KEY) {
+        } else if (path.index == StaticPath.BY_KEY && factsOf(path.key).hasEquals) {
             writeObject(path.key);
+        } else if (path.index == StaticPath.BY_KEY) {
+            throw new Refusal("is from the static field " + path.fieldName() + ", which " + lacksOrder(path.key));
         }
+    }
+
+    private static String lacksOrder(Object key) {
+        return "has no order by which to find a " + key.getClass().getName() + " again, and that has no equals(). Use a "
+                + "LinkedHashSet or a LinkedHashMap";
     }
 
     /** The serialiser gets the holder without the static parts, unless something else may refer to it too. */
@@ -138,33 +150,30 @@ final class ValueWriter {
     private void writeLoop(Object iterator) throws Refusal {
         try {
             Object place = iterator instanceof Loop ? ((Loop) iterator).place() : iterator;
-            boolean isStatic = iterator instanceof Loop && statics.pathTo(((Loop) iterator).view().source) != null;
             if (place instanceof Rest) {
-                writeRest((Rest) place, isStatic);
+                writeRest((Rest) place);
             } else {
-                writeBookmark(fitForStoring((Bookmark) place, isStatic, ((Loop) iterator).allowsChanges()));
+                writeBookmark(fitForStoring((Bookmark) place, ((Loop) iterator).allowsChanges()));
             }
         } catch (Refusal refusal) {
             throw refusal.about("the collection of ");
         }
     }
 
-    private void writeRest(Rest rest, boolean isStatic) throws Refusal {
+    private void writeRest(Rest rest) throws Refusal {
         Object[] elements = rest.remaining();
         out.number(Format.REST);
         out.number(elements.length);
         for (Object element : elements) {
-            if (isStatic && element != null && !factsOf(element).isValue) {
-                throw new Refusal("is a static field's, and has changed under the loop");
-            }
             writeReference(element, 1);
         }
         writeReference(rest.failure, 1);
     }
 
     /** A static collection is not stored, so keys can find their places in it only if they equal their copies. */
-    private Bookmark fitForStoring(Bookmark bookmark, boolean isStatic, boolean allowsChanges) throws Refusal {
+    private Bookmark fitForStoring(Bookmark bookmark, boolean allowsChanges) throws Refusal {
         Object source = bookmark.view.source;
+        boolean isStatic = statics.pathTo(source) != null;
         if (!isStatic && !(source instanceof Serializable) && Fields.isOfJdk(source.getClass())) {
             throw new Refusal("is a " + source.getClass().getName()
                               + ", which cannot be saved. Loop over a copy of it, "
@@ -180,9 +189,7 @@ final class ValueWriter {
                 if (keepsOrder) {
                     return bookmark;
                 }
-                throw new Refusal("is a static field's, and has no order by which to find a "
-                                  + keyed.keys[i].getClass().getName() + " again, which has no equals(). Use a "
-                                  + "LinkedHashSet or a LinkedHashMap");
+                throw new Refusal("is a static field's, and " + lacksOrder(keyed.keys[i]));
             }
         }
         return keyed;
@@ -208,10 +215,10 @@ final class ValueWriter {
             return;
         }
         Map.Entry<?, ?> described = entries().describe(entry);
-        if (described == null && Fields.isOfJdk(entry.getClass())) {
+        if (described == null && !(entry instanceof Serializable) && Fields.isOfJdk(entry.getClass())) {
             throw new Refusal(
                     "is a " + entry.getClass().getName() + ", and no loop that is under way shows of which "
-                    + "map. Keep its key and its value, or a copy made by new AbstractMap.SimpleEntry<>(entry)");
+                    + "map. " + Entries.ADVICE);
         }
         if (described == null) {
             writeObject(entry);

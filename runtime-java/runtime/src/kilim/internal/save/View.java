@@ -69,9 +69,17 @@ final class View {
 
     /** Whether every serialiser gives its elements back in their order. */
     boolean keepsOrder() {
+        return keepsOrder(source);
+    }
+
+    static boolean keepsOrder(Object source) {
         return source instanceof List || source instanceof Queue || source instanceof SortedSet
                 || source instanceof SortedMap || source instanceof LinkedHashSet || source instanceof LinkedHashMap
-                || source instanceof EnumSet || source instanceof EnumMap;
+                || source instanceof EnumSet || source instanceof EnumMap || isOrderedInGuava(source.getClass().getName());
+    }
+
+    private static boolean isOrderedInGuava(String name) {
+        return name.startsWith("com.google.common.collect.") && (name.contains("Immutable") || name.contains("Linked") || name.contains("Tree"));
     }
 
     /** Whether an element is known by its place, so that another may be put there with no harm to a loop. */
