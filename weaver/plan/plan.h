@@ -128,6 +128,14 @@ static inline unsigned site_receiver_slot(const struct flow *flow, const struct 
     return flow->code.max_locals + site->waiting;
 }
 
+/* Null unless the value is the iterator of one. */
+static inline const struct loop *plan_loop_of(const struct plan *plan, struct value value)
+{
+    const struct loop *loop =
+        plan->loop_at && value.id >= ID_INSN && value.id < ID_MERGE ? plan->loop_at[value.id - ID_INSN] : NULL;
+    return loop && loop->call == value.id - ID_INSN ? loop : NULL;
+}
+
 /* Null if the instruction has none. */
 static inline const struct displacement *plan_displacement_at(const struct plan *plan, uint32_t index)
 {

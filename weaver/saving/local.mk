@@ -7,6 +7,8 @@ libweft_la_SOURCES += \
 	weaver/saving/references.h \
 	weaver/saving/serial_hooks.c \
 	weaver/saving/serial_hooks.h \
+	weaver/saving/statics.c \
+	weaver/saving/statics.h \
 	weaver/saving/table_bits.c \
 	weaver/saving/table_bits.h \
 	weaver/saving/tables.c \

@@ -48,7 +48,7 @@ int reference_to_static(struct references *references, const struct flow *flow, 
 {
     if (type_tag(value.type) != TYPE_OBJECT || value.id < ID_INSN || value.id >= ID_MERGE)
         return NO_REFERENCE;
-    struct reference reference = {.insn = flow->insns[flow_before_casts(flow, value.id - ID_INSN)]};
+    struct reference reference = {.insn = flow->insns[value.id - ID_INSN]};
     if (reference.insn.op != OP_GETSTATIC && reference.insn.op != OP_INVOKESTATIC)
         return NO_REFERENCE;
     struct member_ref member = pool_member(&flow->file->pool, (unsigned)reference.insn.operand);

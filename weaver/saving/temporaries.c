@@ -59,10 +59,10 @@ static bool is_named(struct slice name, const char *const *names)
 /* Whether it gives an element of an array or a collection, or takes a step towards one. */
 static enum pick pick_of(const struct flow *flow, const struct insn *insn)
 {
-    static const char *const STEPS[] = {"iterator", "descendingIterator", "entrySet", "keySet", "values",
-                                        "subList",  "getKey",             "getValue", NULL};
+    static const char *const STEPS[] = {"iterator", "descendingIterator", "entrySet", "keySet", "values", "subList",
+                                        "getKey",   "getValue",           NULL};
     if (insn->op != OP_INVOKEVIRTUAL && insn->op != OP_INVOKEINTERFACE)
-        return insn->op == OP_AALOAD ? PICK_ELEMENT : PICK_NOTHING;
+        return insn->op == OP_AALOAD ? PICK_ELEMENT : insn->op == OP_CHECKCAST ? PICK_STEP : PICK_NOTHING;
     struct slice name = pool_member(&flow->file->pool, (unsigned)insn->operand).name;
     return slice_equals(name, SLICE("next")) ? PICK_ELEMENT : is_named(name, STEPS) ? PICK_STEP : PICK_NOTHING;
 }
@@ -186,7 +186,7 @@ enum pick step_to_container(struct temporaries *temporaries, struct value *value
     const struct flow *flow = temporaries->flow;
     if (!maker_of(flow, *value))
         return PICK_NOTHING;
-    uint32_t maker = flow_before_casts(flow, value->id - ID_INSN);
+    uint32_t maker = value->id - ID_INSN;
     enum pick pick = pick_of(flow, &flow->insns[maker]);
     if (pick == PICK_NOTHING)
         return pick;

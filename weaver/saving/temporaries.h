@@ -28,8 +28,8 @@ unsigned temporary_depth(struct temporaries *temporaries, struct value value, ui
 
 enum pick { PICK_NOTHING, PICK_STEP, PICK_ELEMENT };
 
-/* If the value is an element of an array, an iterator or an entry, or is a view or an iterator, replaces it by what it
- * was taken from. May unwind. */
+/* If the value is an element of an array, an iterator or an entry, or is a view, an iterator or a cast, replaces it by
+ * what it was taken from. May unwind. */
 enum pick step_to_container(struct temporaries *temporaries, struct value *value);
 
 /* Null if there are none. May unwind. */

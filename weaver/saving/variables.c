@@ -14,11 +14,6 @@ enum value_origin {
     ORIGIN_THIS,
 };
 
-/* Of arrays and lambdas within each other, in which static fields are looked for. */
-enum { MOST_NESTING = 2 };
-/* Of collections within a static field's, and of the calls that lead to their elements. Statics.java has the first. */
-enum { MOST_LEVELS = 3, MOST_STEPS = 16 };
-
 /* The first five are in the order of a state's fields. The others are ints that the debug table knows better. */
 static const char TYPES[] = "LIJDFZCBS";
 
@@ -38,13 +33,16 @@ struct variable_writer variable_writer_new(struct table_bits *out, struct recent
     unsigned slots = flow->code.max_locals + flow->code.max_stack;
     struct local_variables *declared = ARENA_NEW(flow->arena, struct local_variables, 1);
     *declared = code_local_variables(&flow->code, &flow->file->pool, flow->arena);
+    struct temporaries *temporaries = ARENA_NEW(flow->arena, struct temporaries, 1);
+    *temporaries = (struct temporaries){flow, declared, NULL};
     return (struct variable_writer){
         .out = out,
         .values = values,
         .references = references,
         .flow = flow,
         .plan = plan,
-        .temporaries = {flow, declared, NULL},
+        .temporaries = temporaries,
+        .statics = static_finder_new(references, temporaries, plan),
         .declared = *declared,
         .declared_by_slot = ARENA_NEW(flow->arena, const struct local_variable *, flow->code.max_locals),
         .last = arena_alloc_raw(flow->arena, slots, sizeof(struct variable)),
@@ -77,14 +75,6 @@ static unsigned type_position(const struct pool *pool, vtype type, const struct 
     return field_kind_of(type);
 }
 
-/* Null unless the value is the iterator of one. */
-static const struct loop *loop_of(const struct plan *plan, struct value value)
-{
-    const struct loop *loop =
-        plan->loop_at && value.id >= ID_INSN && value.id < ID_MERGE ? plan->loop_at[value.id - ID_INSN] : NULL;
-    return loop && loop->call == value.id - ID_INSN ? loop : NULL;
-}
-
 static bool is_own_iterator(const struct flow *flow, struct value value)
 {
     if (type_tag(value.type) != TYPE_OBJECT || value.id < ID_INSN ||
@@ -105,7 +95,7 @@ static enum value_origin origin_of(struct variable_writer *writer, struct value 
     }
     if (value.type == TYPE_NULL || type_tag(value.type) == TYPE_UNINITIALISED)
         return ORIGIN_NUMBER;
-    return loop_of(writer->plan, value)           ? ORIGIN_LOOP
+    return plan_loop_of(writer->plan, value)      ? ORIGIN_LOOP
            : is_own_iterator(writer->flow, value) ? ORIGIN_ITERATOR
                                                   : ORIGIN_UNKNOWN;
 }
@@ -136,7 +126,7 @@ static bool describe(struct variable_writer *writer, const struct site *site, un
         return true;
     struct slice class = type_name(flow->types, value.type);
     bool is_receiver = slot == flow->code.max_locals + site->waiting; /* which the callee names */
-    variable->detail = is_receiver ? 0 : temporary_depth(&writer->temporaries, value, site->insn);
+    variable->detail = is_receiver ? 0 : temporary_depth(writer->temporaries, value, site->insn);
     if (variable->detail > 0)
         variable->origin = ORIGIN_TEMPORARY;
     else if (!slice_starts_with(class, SLICE("[")) && !slice_equals(class, SLICE(OBJECT)))
@@ -258,51 +248,6 @@ static bool write_field_steps(struct table_bits *out, const struct variable *var
     return is_regular;
 }
 
-/* Writes the static field that the value was read from, or whose contents it is among. */
-static void write_static(struct variable_writer *writer, struct value value, unsigned levels)
-{
-    if (type_tag(value.type) != TYPE_OBJECT || slice_equals(type_name(writer->flow->types, value.type), SLICE("java/lang/String")))
-        return;
-    for (unsigned steps = 0; steps < MOST_STEPS && levels <= MOST_LEVELS; steps++) {
-        int reference = reference_to_static(writer->references, writer->flow, value);
-        if (reference != NO_REFERENCE) {
-            bits_add(writer->out, 1, 1);
-            bits_add_number(writer->out, (uint32_t)reference * (MOST_LEVELS + 1) + levels);
-            return;
-        }
-        enum pick pick = step_to_container(&writer->temporaries, &value);
-        if (pick == PICK_NOTHING)
-            return;
-        levels += pick == PICK_ELEMENT;
-    }
-}
-
-static void write_origins(struct variable_writer *writer, struct value value, uint32_t site, unsigned depth)
-{
-    flow_spend(writer->flow, 1, 0);
-    write_static(writer, value, 0);
-    const struct ingredient *part = depth < MOST_NESTING ? ingredients_of(&writer->temporaries, value) : NULL;
-    for (; part; part = part->next)
-        if (part->insn < site)
-            write_origins(writer, part->value, site, depth + 1);
-}
-
-/* The call's arguments count too, since the callee may keep them. */
-static void write_statics(struct variable_writer *writer, const struct site *site)
-{
-    const struct flow *flow = writer->flow;
-    for (unsigned slot = 0; slot < flow->code.max_locals + site->state.depth; slot++) {
-        if (slot < flow->code.max_locals && !live_has(site->live, slot))
-            continue;
-        const struct loop *loop = loop_of(writer->plan, site->state.slots[slot]);
-        if (loop)
-            write_static(writer, loop->source, 1);
-        else
-            write_origins(writer, site->state.slots[slot], site->insn, 0);
-    }
-    bits_add(writer->out, 0, 1);
-}
-
 void variables_write(struct variable_writer *writer, const struct site *site)
 {
     struct variable *variables = writer->next;
@@ -319,7 +264,7 @@ void variables_write(struct variable_writer *writer, const struct site *site)
         bits_add(writer->out, is_regular, 1);
     if (!is_regular)
         write_field_steps(writer->out, variables, count);
-    write_statics(writer, site);
+    statics_write(writer->statics, site, writer->out);
     writer->next = writer->last;
     writer->last = variables;
     writer->last_count = count;

@@ -3,8 +3,7 @@
  *     variables  if the last call had any: 1 if all of them stay, or else 0 and a bit for each that says if it stays;
  *                count, (is on the stack, slot, mention of a value)...;
  *                if any has a field: 1 if each has the next of its kind, or else 0 and a signed step for each;
- *                (1, 4 * reference + levels)..., 0 for the static fields that a variable, a loop's source, an argument
- *                or an ingredient of one came from, or lies among the elements of, so many levels down
+ *                the static fields, as statics.h says
  *     value      type, is in a field, has a name, [name], enum value_origin, and then
  *                for a number: 1 and a signed number, or 0 and 64 bits;  for a string: its text;
  *                for a class: a reference;  for a temporary: its depth - 1;
@@ -18,6 +17,7 @@
 #include "analysis/classfile/debug_tables.h"
 #include "weaver/plan/plan.h"
 #include "weaver/saving/references.h"
+#include "weaver/saving/statics.h"
 #include "weaver/saving/table_bits.h"
 #include "weaver/saving/temporaries.h"
 
@@ -29,7 +29,8 @@ struct variable_writer {
     struct references *references;
     struct flow *flow;
     const struct plan *plan;
-    struct temporaries temporaries;
+    struct temporaries *temporaries;
+    struct static_finder *statics;
     struct local_variables declared;
     const struct local_variable **declared_by_slot; /* at this call */
     struct variable *last, *next;

@@ -25,8 +25,8 @@ final class Statics {
     }
 
     /**
-     * Returns an action that puts back what the static arrays, lists, maps and tokens now hold. It writes only what differs,
-     * so a loop does not notice unless the size has changed.
+     * Returns an action that puts back what the static arrays, lists, maps and tokens now hold. It writes only what
+     * differs, so a loop does not notice unless the size has changed.
      */
     @SuppressWarnings("unchecked")
     static Runnable bookmark(Class<?> program) {

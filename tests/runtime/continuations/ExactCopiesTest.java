@@ -118,6 +118,52 @@ public class ExactCopiesTest {
         assertEquals(1, seen[0][0]);
     }
 
+    static final class Tally {
+        int total;
+
+        Tally add(int amount) {
+            total += amount;
+            return this;
+        }
+    }
+
+    static final class Basket { final List<Integer> items = new ArrayList<>(); }
+
+    private static int sumInto(List<Integer> list, int number) {
+        list.add(number);
+        return list.size();
+    }
+
+    private static int sumInto(Basket basket, int number) {
+        return sumInto(basket.items, number);
+    }
+
+    @Test
+    public void aCloneHasItsOwnNewObjectsOrIsRefused() throws Exception {
+        assertEquals("[?, 1, ?, 1]", clonedAtEveryStep(out -> {
+            out.yield(new Tally().add(ask(out)).total);
+            out.yield(sumInto(new ArrayList<>(), ask(out)));
+        }));
+        Script script = started(out -> sumInto(new Basket(), ask(out)));
+        assertContains(assertThrows(CloneNotSupportedException.class, script::clone).getMessage(), "Basket", "clone()");
+    }
+
+    @Test
+    public void lambdasInAnArrayTurnToTheCloneAndThoseInAListAreRefused() throws Exception {
+        assertEquals("[1, 2]", clonedAtEveryStep(out -> {
+            Saves.Body[] steps = {other -> out.yield(1), other -> out.yield(2)};
+            for (Saves.Body step : steps) {
+                step.run(null);
+            }
+        }));
+        Script script = started(out -> {
+            for (Saves.Body step : Arrays.<Saves.Body>asList(other -> out.yield(1), other -> out.yield(2))) {
+                step.run(null);
+            }
+        });
+        assertContains(assertThrows(CloneNotSupportedException.class, script::clone).getMessage(), "in an array");
+    }
+
     static final class Walking extends Generator<Integer> implements Cloneable {
         final class Walker {
             int steps;

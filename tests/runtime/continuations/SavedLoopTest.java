@@ -39,6 +39,7 @@ import java.util.TreeSet;
 import java.util.Vector;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
@@ -212,7 +213,9 @@ public class SavedLoopTest {
     @Test
     public void anIteratorMayRemove() throws Exception {
         for (Collection<Integer> all : Arrays.<Collection<Integer>>asList(new ArrayList<>(NUMBERS),
-                     new LinkedList<>(NUMBERS), new TreeSet<>(NUMBERS), new HashSet<>(NUMBERS))) {
+                     new LinkedList<>(NUMBERS), new TreeSet<>(NUMBERS), new HashSet<>(NUMBERS),
+                     new ArrayDeque<>(NUMBERS), new ConcurrentLinkedQueue<>(NUMBERS),
+                     new ConcurrentSkipListSet<>(NUMBERS), Collections.synchronizedList(new ArrayList<>(NUMBERS)))) {
             assertEquals("[1, 2, 0, 3, [1, 3]]", savedAtEveryStep(out -> {
                 for (Iterator<Integer> numbers = all.iterator(); numbers.hasNext();) {
                     int number = numbers.next();
@@ -228,16 +231,61 @@ public class SavedLoopTest {
     }
 
     @Test
-    public void aSharedCollectionIsStoredOnce() throws Exception {
-        List<Integer> route = IntStream.range(0, 1000).boxed().collect(Collectors.toCollection(ArrayList::new));
-        Saves.Body walk = out -> {
-            for (int step : route) {
-                out.yield(step);
+    public void aRemovalThatMovesOtherElementsIsRefusedOnceItHasHappened() throws Exception {
+        Script script = started(out -> {
+            for (Iterator<Integer> heap = new PriorityQueue<>(NUMBERS).iterator(); heap.hasNext(); heap.remove()) {
+                out.yield(heap.next());
             }
-        };
-        int one = write(new Script[] {started(walk)}).length;
-        int hundred = write(Stream.generate(() -> started(walk)).limit(100).toArray()).length;
-        assertTrue(one + " and " + hundred, hundred < 4 * one);
+        });
+        assertEquals("[2, 3]", listOf(roundTrip(script)).toString());
+        script.next();
+        assertContains(assertThrows(NotSerializableException.class, () -> write(script)).getMessage(), "removed");
+        assertEquals("[3]", listOf(script).toString());
+    }
+
+    @Test
+    public void aSetThatItsLoopHasEmptiedMayBeFilledAgain() throws Exception {
+        assertEquals("[1, [2]]", savedAtEveryStep(out -> {
+            Collection<Integer> set = new HashSet<>(Arrays.asList(1));
+            for (Iterator<Integer> numbers = set.iterator(); numbers.hasNext();) {
+                int number = numbers.next();
+                numbers.remove();
+                set.add(2);
+                out.yield(number);
+            }
+            out.yield(set);
+        }));
+    }
+
+    @Test
+    public void aSharedCollectionIsStoredOnce() throws Exception {
+        List<Integer> steps = IntStream.range(0, 1000).boxed().collect(Collectors.toCollection(ArrayList::new));
+        for (Collection<Integer> route : Arrays.asList(steps, new HashSet<>(steps))) {
+            Saves.Body walk = out -> {
+                for (int step : route) {
+                    out.yield(step);
+                }
+            };
+            int one = write(new Script[] {started(walk)}).length;
+            int hundred = write(Stream.generate(() -> started(walk)).limit(100).toArray()).length;
+            assertTrue(one + " and " + hundred, hundred < 4 * one);
+        }
+    }
+
+    @Test
+    public void anEntryThatOutlivesItsLoopIsRefusedAlsoAfterRestoring() throws Exception {
+        Script script = roundTrip(started(out -> {
+            Map.Entry<String, Integer> kept = null;
+            for (Map.Entry<String, Integer> entry : SHARED.entrySet()) {
+                out.yield(0);
+                kept = entry;
+            }
+            out.yield(1);
+            kept.setValue(3);
+        }));
+        script.next();
+        assertContains(assertThrows(NotSerializableException.class, () -> write(script)).getMessage(), "'kept'",
+                "SimpleEntry");
     }
 
     @Test
@@ -267,7 +315,7 @@ public class SavedLoopTest {
 
         Script view = started(out -> out.yieldAll(new TreeMap<>(Collections.singletonMap(1, 2)).values()));
         assertContains(assertThrows(NotSerializableException.class, () -> write(view)).getMessage(), "TreeMap$Values",
-                "Loop over a copy");
+                "Loop over a copy", "SavedLoopTest.java:");
 
         Script stale = started(out -> {
             Queue<Integer> work = new ConcurrentLinkedQueue<>(NUMBERS);

@@ -29,7 +29,8 @@ final class Container {
             new Container("Set", "Set.copyOf(Arrays.<#>asList(@))", Trait.IMMUTABLE, Trait.HASHED, Trait.JAVA_11),
             new Container("Set", "ImmutableSet.<#>of(@)", Trait.IMMUTABLE),
             new Container("Set", "ImmutableSortedSet.<#>of(@)", Trait.IMMUTABLE),
-            new Container("Collection", "fill(HashMultiset.<#>create(), @)", Trait.HASHED, Trait.FRAGILE, Trait.LIBRARY),
+            new Container(
+                    "Collection", "fill(HashMultiset.<#>create(), @)", Trait.HASHED, Trait.FRAGILE, Trait.LIBRARY),
             new Container("Collection", "fill(LinkedHashMultiset.<#>create(), @)", Trait.FRAGILE, Trait.LIBRARY),
             // Its iterator never ends if the next element is removed.
             new Container("Collection", "fill(TreeMultiset.<#>create(), @)", Trait.FIXED_SIZE),

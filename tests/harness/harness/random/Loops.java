@@ -149,7 +149,8 @@ final class Loops {
 
     private String removal(LoopScope scope, Loop loop, String condition) {
         Container container = loop.source.container;
-        boolean isRisky = mayLoseItsLoops(container) || hidesChanges(container) && scope.loopsOver(loop.source).size() > 1;
+        boolean isRisky =
+                mayLoseItsLoops(container) || hidesChanges(container) && scope.loopsOver(loop.source).size() > 1;
         if (loop.isReadOnly || container.has(Trait.SNAPSHOT) || !mayReshape(scope, loop.source)
                 || wouldShowShape(scope, loop.source, loop) || isRisky && !writer.dares()) {
             return "";
@@ -164,7 +165,7 @@ final class Loops {
     /** Whether a loop may neither fail nor be followed once something else has added or removed. */
     private static boolean hidesChanges(Container container) {
         return container.has(Trait.FRAGILE) || container.has(Trait.RING) || container.has(Trait.ENUMS)
-            || container.has(Trait.READ_ONLY_ENTRIES);
+                || container.has(Trait.READ_ONLY_ENTRIES);
     }
 
     private static boolean isCopied(Source source, Trait trait) {
@@ -246,7 +247,7 @@ final class Loops {
         Container container = source.container;
         boolean isWatched = mayLoseItsLoops(container) && !scope.loopsOver(source).isEmpty();
         boolean mayWrapEnumMap = container.isMap() && source.element.equals("Month")
-            && scope.loopsOver(source).stream().anyMatch(loop -> loop.isReadOnly);
+                                 && scope.loopsOver(source).stream().anyMatch(loop -> loop.isReadOnly);
         if ((hidesChanges(container) || mayWrapEnumMap) && !scope.loopsOver(source).isEmpty() && !writer.dares()) {
             return "";
         }

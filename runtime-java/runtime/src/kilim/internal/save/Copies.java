@@ -91,7 +91,8 @@ public final class Copies {
         if (known != null || value.getClass() == sharedClass) {
             return known != null ? known : value;
         }
-        boolean isEntry = value instanceof Map.Entry && (ClassFacts.of(value).isSpecial || entries != null && entries.isGiven(value));
+        boolean isEntry = value instanceof Map.Entry
+                          && (ClassFacts.of(value).isSpecial || entries != null && entries.isGiven(value));
         Object entry = isEntry ? entries().copy((Map.Entry<?, ?>) value, this) : null;
         if (entry != value && entry instanceof RestoredEntry) {
             standIns = standIns == null ? new ArrayList<>() : standIns;

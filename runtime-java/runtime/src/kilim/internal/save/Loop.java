@@ -242,7 +242,8 @@ public final class Loop implements Iterator<Object> {
         } else if (traversal != Traversals.FIXED) {
             shadow = index == 0 || traversal == Traversals.FAIL_FAST ? view.iterator() : view.iteratorAt(index);
             size = removes && traversal > Traversals.WEAK ? view.sourceSize() : -1;
-            isLockstep = traversal > Traversals.SNAPSHOT && !(view.source instanceof List || iterator instanceof Reordered);
+            isLockstep =
+                    traversal > Traversals.SNAPSHOT && !(view.source instanceof List || iterator instanceof Reordered);
         }
         return this;
     }
@@ -382,7 +383,8 @@ public final class Loop implements Iterator<Object> {
     private boolean hasLostItsPlace(List<Object> all, int index) {
         Object key = view.identityOf(last);
         boolean mayWrapOne = traversal == Traversals.WRAPPER && view.isOfMap()
-                && (view.kind == View.VALUES ? view.keys().stream().anyMatch(Enum.class::isInstance) : key instanceof Enum);
+                             && (view.kind == View.VALUES ? view.keys().stream().anyMatch(Enum.class ::isInstance)
+                                                          : key instanceof Enum);
         if (last == null || !(view.source instanceof EnumMap || mayWrapOne)) {
             return false;
         }

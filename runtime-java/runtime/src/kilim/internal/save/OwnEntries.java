@@ -15,8 +15,10 @@ final class OwnEntries {
         byKey = map instanceof IdentityHashMap ? new IdentityHashMap<>() : new HashMap<>();
     }
 
-    /** Notes the entry that a loop has just given, since a map may use that one for all its keys. Returns the one
-     * that will be found, which is an outer loop's if that is at the same key. */
+    /**
+     * Notes the entry that a loop has just given, since a map may use that one for all its keys. Returns the one
+     * that will be found, which is an outer loop's if that is at the same key.
+     */
     Map.Entry<?, ?> prefer(Map.Entry<?, ?> entry) {
         return byKey.computeIfAbsent(entry.getKey(), key -> entry);
     }

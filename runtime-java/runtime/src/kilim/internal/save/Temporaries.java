@@ -76,7 +76,8 @@ final class Temporaries {
         try {
             Class<?> factory = Class.forName("sun.reflect.ReflectionFactory"); // Java 8's API does not list it
             Object blank = factory.getMethod("newConstructorForSerialization", Class.class, Constructor.class)
-                    .invoke(factory.getMethod("getReflectionFactory").invoke(null), value.getClass(), Object.class.getConstructor());
+                                   .invoke(factory.getMethod("getReflectionFactory").invoke(null), value.getClass(),
+                                           Object.class.getConstructor());
             copy = ((Constructor<?>) blank).newInstance();
         } catch (ReflectiveOperationException failure) {
             throw new Refusal("is a new " + value.getClass().getName() + ", which cannot be made again", failure);
@@ -101,8 +102,10 @@ final class Temporaries {
 
     /** What an inner object has captured has a name. */
     private static boolean holdsOnlyFixed(Object value, int levels) {
-        return fieldsOf(value).stream().allMatch(field -> field.getType().isPrimitive() || field.isSynthetic()
-                || !Fields.isOfJdk(field.getDeclaringClass()) && isFixed(Fields.get(Fields.open(field), value), levels - 1));
+        return fieldsOf(value).stream().allMatch(field
+                -> field.getType().isPrimitive() || field.isSynthetic()
+                           || !Fields.isOfJdk(field.getDeclaringClass())
+                                      && isFixed(Fields.get(Fields.open(field), value), levels - 1));
     }
 
     private static List<Field> fieldsOf(Object value) {

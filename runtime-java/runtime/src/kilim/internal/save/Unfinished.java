@@ -135,8 +135,8 @@ public final class Unfinished {
     }
 
     /**
-     * An open loop shows that its map is whole. The map's own entry takes the place of a stand-in only if a loop has just
-     * given it, since nothing else could say later whose it is.
+     * An open loop shows that its map is whole. The map's own entry takes the place of a stand-in only if a loop has
+     * just given it, since nothing else could say later whose it is.
      */
     private void bindEntries(boolean areAllWhole) {
         if (entries.isEmpty()) {

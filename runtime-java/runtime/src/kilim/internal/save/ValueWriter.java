@@ -74,7 +74,8 @@ final class ValueWriter {
             writeStatic(path);
         } else if (!statics.isEmpty() && statics.areIn(value, Format.HOLDER_LEVELS - nesting)) {
             writeHolder(value, false, nesting + 1);
-        } else if (!factsOf(value).isSpecial && (entries == null || !entries.isGiven(value)) || nesting >= Format.MAX_NESTING) {
+        } else if (!factsOf(value).isSpecial && (entries == null || !entries.isGiven(value))
+                   || nesting >= Format.MAX_NESTING) {
             writeObject(value);
         } else if (value instanceof Map.Entry) {
             writeEntry((Map.Entry<?, ?>) value, nesting + 1);
@@ -110,13 +111,14 @@ final class ValueWriter {
         } else if (path.index == StaticPath.BY_KEY && factsOf(path.key).hasEquals) {
             writeObject(path.key);
         } else if (path.index == StaticPath.BY_KEY) {
-            throw new Refusal("is from the static field " + path.fieldName() + ", which " + lacksOrder(path.key));
+            throw staticLacksOrder(path, path.key);
         }
     }
 
-    private static String lacksOrder(Object key) {
-        return "has no order by which to find a " + key.getClass().getName() + " again, and that has no equals(). Use a "
-                + "LinkedHashSet or a LinkedHashMap";
+    private static Refusal staticLacksOrder(StaticPath path, Object key) {
+        return new Refusal("is from the static field " + path.fieldName() + ", which has no order by which to find a "
+                           + key.getClass().getName()
+                           + " again, and that has no equals(). Use a LinkedHashSet or a LinkedHashMap");
     }
 
     /** The serialiser gets the holder without the static parts, unless something else may refer to it too. */
@@ -189,7 +191,7 @@ final class ValueWriter {
                 if (keepsOrder) {
                     return bookmark;
                 }
-                throw new Refusal("is a static field's, and " + lacksOrder(keyed.keys[i]));
+                throw staticLacksOrder(statics.pathTo(source), keyed.keys[i]);
             }
         }
         return keyed;
@@ -216,9 +218,8 @@ final class ValueWriter {
         }
         Map.Entry<?, ?> described = entries().describe(entry);
         if (described == null && !(entry instanceof Serializable) && Fields.isOfJdk(entry.getClass())) {
-            throw new Refusal(
-                    "is a " + entry.getClass().getName() + ", and no loop that is under way shows of which "
-                    + "map. " + Entries.ADVICE);
+            throw new Refusal("is a " + entry.getClass().getName() + ", and no loop that is under way shows of which "
+                              + "map. " + Entries.ADVICE);
         }
         if (described == null) {
             writeObject(entry);

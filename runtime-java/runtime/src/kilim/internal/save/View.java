@@ -75,11 +75,13 @@ final class View {
     static boolean keepsOrder(Object source) {
         return source instanceof List || source instanceof Queue || source instanceof SortedSet
                 || source instanceof SortedMap || source instanceof LinkedHashSet || source instanceof LinkedHashMap
-                || source instanceof EnumSet || source instanceof EnumMap || isOrderedInGuava(source.getClass().getName());
+                || source instanceof EnumSet || source instanceof EnumMap
+                || isOrderedInGuava(source.getClass().getName());
     }
 
     private static boolean isOrderedInGuava(String name) {
-        return name.startsWith("com.google.common.collect.") && (name.contains("Immutable") || name.contains("Linked") || name.contains("Tree"));
+        return name.startsWith("com.google.common.collect.")
+                && (name.contains("Immutable") || name.contains("Linked") || name.contains("Tree"));
     }
 
     /** Whether an element is known by its place, so that another may be put there with no harm to a loop. */
