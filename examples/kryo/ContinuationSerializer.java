@@ -7,13 +7,21 @@ import com.esotericsoftware.kryo.io.Output;
 import com.esotericsoftware.kryo.serializers.ClosureSerializer;
 import com.esotericsoftware.kryo.serializers.FieldSerializer;
 import com.esotericsoftware.kryo.serializers.MapSerializer;
+import com.esotericsoftware.kryo.serializers.RecordSerializer;
+import com.esotericsoftware.kryo.util.DefaultInstantiatorStrategy;
 import java.io.ObjectStreamException;
 import java.lang.invoke.SerializedLambda;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Field;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import kilim.Continuation;
 import kilim.SavedStack;
+import org.objenesis.strategy.StdInstantiatorStrategy;
 
 /** Makes Kryo write or copy a continuation's fields, and then its stack. */
 public class ContinuationSerializer extends FieldSerializer<Continuation> {
@@ -39,6 +47,7 @@ public class ContinuationSerializer extends FieldSerializer<Continuation> {
         Kryo kryo = new CopyingOnce();
         kryo.setRegistrationRequired(false);
         kryo.setReferences(true); // frames share objects
+        kryo.setInstantiatorStrategy(new DefaultInstantiatorStrategy(new StdInstantiatorStrategy()));
         kryo.setDefaultSerializer(new FieldSerializerFactory(withCaptures()));
         kryo.addDefaultSerializer(Continuation.class, ContinuationSerializer.class);
         kryo.register(ClosureSerializer.Closure.class, new Lambdas());
@@ -78,7 +87,7 @@ public class ContinuationSerializer extends FieldSerializer<Continuation> {
         return copy;
     }
 
-    /** Kryo forgets that it has copied a map or a record, so a loop and the world would each get their own. */
+    /** Kryo shares records, and forgets that it has copied a map, so a loop and the world would each get their own. */
     @SuppressWarnings({"rawtypes", "unchecked"})
     private static final class CopyingOnce extends Kryo {
         private final Serializer<Object> remembering = new Serializer<Object>() {
@@ -86,9 +95,10 @@ public class ContinuationSerializer extends FieldSerializer<Continuation> {
             public Object copy(Kryo kryo, Object original) {
                 Serializer usual = getSerializer(original.getClass());
                 if (!(usual instanceof MapSerializer) || usual.isImmutable() || isFixedMap(original)) {
-                    Object copy = usual.copy(kryo, original);
-                    getOriginalToCopyMap().put(original, copy);
-                    return copy;
+                    Object copy = usual instanceof RecordSerializer ? copyRecord(original) : usual.copy(kryo, original);
+                    Object first = getOriginalToCopyMap().get(original); // a cycle may have led back to it
+                    getOriginalToCopyMap().put(original, first != null ? first : copy);
+                    return first != null ? first : copy;
                 }
                 Map<Object, Object> copy = (Map) copyShallow(original); // its values may lead back to it
                 copy.clear();
@@ -110,6 +120,25 @@ public class ContinuationSerializer extends FieldSerializer<Continuation> {
         @Override
         public <T> T copy(T object) {
             return copy(object, remembering);
+        }
+
+        private Object copyRecord(Object original) {
+            List<Class<?>> types = new ArrayList<>();
+            List<Object> values = new ArrayList<>();
+            try {
+                for (Field field : original.getClass().getDeclaredFields()) {
+                    if (!Modifier.isStatic(field.getModifiers())) {
+                        field.setAccessible(true);
+                        types.add(field.getType());
+                        values.add(copy(field.get(original)));
+                    }
+                }
+                Constructor<?> make = original.getClass().getDeclaredConstructor(types.toArray(new Class<?>[ 0 ]));
+                make.setAccessible(true);
+                return make.newInstance(values.toArray());
+            } catch (ReflectiveOperationException failure) {
+                throw new KryoException("cannot copy " + original.getClass(), failure);
+            }
         }
 
         private static boolean isFixedMap(Object map) {

@@ -145,6 +145,18 @@ static void write_once(struct static_finder *finder, uint32_t number, struct tab
     bits_add_number(out, number);
 }
 
+/* Another method may take the elements of an array that it is given. The runtime sees for itself a loop over a
+ * collection. */
+static struct lead lead_of_argument(const struct flow *flow, struct value value, unsigned nesting)
+{
+    struct lead lead = {value, 0, nesting};
+    struct slice type = is_traceable(value) ? type_name(flow->types, value.type) : SLICE("");
+    while (lead.levels < MOST_LEVELS && lead.levels + 1 < type.size && type.at[lead.levels] == '[' &&
+           strchr("[L", type.at[lead.levels + 1]))
+        lead.levels++;
+    return lead;
+}
+
 static void follow(struct static_finder *finder, const struct site *site, struct lead lead, struct table_bits *out)
 {
     flow_spend(finder->flow, 1, 0);
@@ -157,7 +169,7 @@ static void follow(struct static_finder *finder, const struct site *site, struct
         lead.nesting < MOST_NESTING ? ingredients_of(finder->temporaries, lead.value) : NULL;
     for (; part; part = part->next)
         if (part->insn < site->insn)
-            add_lead(finder, site, (struct lead){part->value, 0, lead.nesting + 1});
+            add_lead(finder, site, lead_of_argument(finder->flow, part->value, lead.nesting + 1));
     enum pick pick = step_to_container(finder->temporaries, &lead.value);
     lead.levels += pick == PICK_ELEMENT;
     if (pick != PICK_NOTHING)
@@ -172,8 +184,12 @@ static void write_fields(struct static_finder *finder, const struct site *site, 
     for (unsigned slot = 0; slot < max_locals + site->state.depth; slot++) {
         if (slot < max_locals && !live_has(site->live, slot))
             continue;
-        const struct loop *loop = plan_loop_of(finder->plan, site->state.slots[slot]);
-        add_lead(finder, site, loop ? (struct lead){loop->source, 1, 0} : (struct lead){site->state.slots[slot], 0, 0});
+        struct value value = site->state.slots[slot];
+        const struct loop *loop = plan_loop_of(finder->plan, value);
+        if (slot >= site_receiver_slot(finder->flow, site))
+            add_lead(finder, site, lead_of_argument(finder->flow, value, 0));
+        else
+            add_lead(finder, site, loop ? (struct lead){loop->source, 1, 0} : (struct lead){value, 0, 0});
     }
     while (finder->pending.count > 0)
         follow(finder, site, finder->pending.items[--finder->pending.count], out);

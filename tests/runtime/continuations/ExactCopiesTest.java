@@ -164,6 +164,25 @@ public class ExactCopiesTest {
         assertContains(assertThrows(CloneNotSupportedException.class, script::clone).getMessage(), "in an array");
     }
 
+    static final class Stepping extends Generator<Integer> implements Cloneable {
+        private int steps;
+        private final Saves.Body step = none -> this.yield(++steps);
+
+        @Override
+        public void execute() throws Pausable, Exception {
+            step.run(null);
+            step.run(null);
+        }
+    }
+
+    @Test
+    public void aPausableLambdaInAFieldTurnsToTheClone() throws Exception {
+        Stepping original = new Stepping();
+        original.next();
+        assertEquals("[2]", listOf((Stepping) original.copy(each -> each)).toString());
+        assertEquals("[2]", listOf(original).toString());
+    }
+
     static final class Walking extends Generator<Integer> implements Cloneable {
         final class Walker {
             int steps;

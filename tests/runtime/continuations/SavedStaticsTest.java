@@ -20,6 +20,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.function.Consumer;
 import kilim.Pausable;
 import org.junit.Before;
@@ -32,6 +34,9 @@ public class SavedStaticsTest {
     private static final Step[][] GRID = {{new Step()}, {new Step(), new Step()}};
     private static final Map<String, List<Step>> BY_NAME = new HashMap<>();
     private static final Set<Step> HASHED = new HashSet<>();
+    private static final Step[][] ROWS = {{}, {new Step()}};
+    private static final Set<Step> ORDERED = new CopyOnWriteArraySet<>();
+    private static final Map<String, Step> SORTED = new ConcurrentSkipListMap<>();
     private static List<Object> ledger;
 
     /** It is not serialisable, so a save that tried to copy one would fail. */
@@ -104,6 +109,43 @@ public class SavedStaticsTest {
             found.run(out);
         });
         assertEquals("[[0], [0, 1]] [1, 0]", Arrays.deepToString(GRID) + " " + STEPS);
+    }
+
+    private static void runAll(Iterable<Step> steps, Script out) throws Pausable {
+        for (Step step : steps) {
+            step.run(out);
+        }
+    }
+
+    private static void runLast(Step[][] steps, Script out) throws Pausable {
+        steps[1][0].run(out);
+    }
+
+    @Test
+    public void soIsWhatAnotherMethodTakes() throws Exception {
+        ORDERED.add(new Step());
+        savedAtEveryStep(out -> {
+            runAll(STEPS, out);
+            runAll(ORDERED, out);
+            runLast(ROWS, out);
+            Step[][] captured = ROWS;
+            Saves.Body lambda = same -> captured[1][0].run(same);
+            lambda.run(out);
+        });
+        assertEquals("[1, 1] [1] [[], [2]]", STEPS + " " + ORDERED + " " + Arrays.deepToString(ROWS));
+    }
+
+    @Test
+    public void anEntryThatNeverChangesKeepsItsRealValueOverManySaves() throws Exception {
+        SORTED.put("a", new Step());
+        savedAtEveryStep(out -> {
+            for (Map.Entry<String, Step> entry : SORTED.entrySet()) {
+                out.yield(0);
+                out.yield(1);
+                entry.getValue().runs++;
+            }
+        });
+        assertEquals("{a=1}", SORTED.toString());
     }
 
     @Test
@@ -180,11 +222,7 @@ public class SavedStaticsTest {
 
     @Test
     public void aMapperDoesNotGetThem() throws Exception {
-        Script script = started(out -> {
-            for (Step step : STEPS) {
-                step.run(out);
-            }
-        });
+        Script script = started(out -> runAll(STEPS, out));
         listOf((Script) script.copy(each -> each instanceof Step ? new Step() : each));
         assertEquals("[1, 1]", STEPS.toString());
     }

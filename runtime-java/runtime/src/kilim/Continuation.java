@@ -234,6 +234,7 @@ public abstract class Continuation implements Fiber.Worker {
         if (ownFiber != null) {
             copy.ownFiber = copier.copy(PausedStack.of(ownFiber, this), newFiber());
         }
+        copier.turnFields(copy);
         copy.separate(copier);
         Unfinished rest = copier.finish();
         copy.arrival = rest == null ? null : new Arrival(rest, null);

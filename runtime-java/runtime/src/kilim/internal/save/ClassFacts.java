@@ -4,6 +4,7 @@ import java.io.Serializable;
 import java.lang.reflect.Method;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.util.AbstractMap;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.Map;
@@ -46,6 +47,7 @@ final class ClassFacts {
         isIterator = Iterator.class.isAssignableFrom(type) && Fields.isOfJdk(type);
         boolean isSerializable = Serializable.class.isAssignableFrom(type);
         isSpecial = type == Loop.class || type == Rest.class || type == DetachedEntry.class
+                    || type == AbstractMap.SimpleImmutableEntry.class
                     || Map.Entry.class.isAssignableFrom(type) && !isSerializable;
         isReplaced = isSerializable && !isValue && has(type, "writeReplace", 0);
         isStandIn = isSerializable && !isReplaced && !isValue && has(type, "readResolve", 0);

@@ -155,11 +155,16 @@ public final class Copies {
         } catch (ConcurrentModificationException | NoSuchElementException inUseElsewhere) {
             return;
         }
-        Closure closure = first == null ? null : Closure.of(first);
-        if (closure != null && closure.isPure && closure.canPause && drivesOriginal(first, closure)) {
+        if (first != null && isDriver(first)) {
             throw new Refusal("holds a " + container.getClass().getName() + " of lambdas that can pause and belong to "
                               + "the original, so the copy would drive that. Keep them in an array");
         }
+    }
+
+    /** Whether it is a closure that can pause and belongs to the original. */
+    boolean isDriver(Object value) {
+        Closure closure = Closure.of(value);
+        return closure.canPause && drivesOriginal(value, closure);
     }
 
     /** Turns what the copy of an inner class's generator has captured. */

@@ -53,7 +53,8 @@ final class Entries {
         if (written != null && !hasRest && !byMap.containsKey(written)) { // it may be a static field's
             throw new Refusal("is an entry of a map whose loop has ended. " + ADVICE);
         }
-        if (entry instanceof DetachedEntry || entry.getClass().getName().equals("java.util.KeyValueHolder")) {
+        if (entry instanceof DetachedEntry || entry.getClass() == AbstractMap.SimpleImmutableEntry.class
+                || entry.getClass().getName().equals("java.util.KeyValueHolder")) {
             return entry;
         }
         try {

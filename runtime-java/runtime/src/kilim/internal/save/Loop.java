@@ -126,6 +126,11 @@ public final class Loop implements Iterator<Object> {
         return view != null && view.kind == View.ENTRIES ? (Map<?, ?>) view.source : null;
     }
 
+    /** Null until a restored loop has been opened again. */
+    Object source() {
+        return view == null ? null : view.source;
+    }
+
     Object last() {
         return last;
     }

@@ -1,6 +1,7 @@
 package kilim.internal.save;
 
 import java.io.InvalidObjectException;
+import java.lang.reflect.Field;
 import java.util.Iterator;
 import java.util.List;
 import kilim.Continuation;
@@ -53,6 +54,20 @@ public abstract class StackCopier {
         }
     }
 
+    /**
+     * Gives the copy of a continuation its own pausable lambdas, where its fields hold some that would drive the
+     * original.
+     */
+    public final void turnFields(Object copy) throws CloneNotSupportedException {
+        for (Field field : Closure.of(copy).references) {
+            Object held =
+                    field.getType().isInterface() && !Fields.isOfJdk(field.getType()) ? Fields.get(field, copy) : null;
+            if (held != null && copies.isDriver(held)) {
+                Fields.set(field, copy, turn(held, "the field '" + field.getName() + "'"));
+            }
+        }
+    }
+
     /** Opens the copy's loops. Returns what must wait, since a mapper's copies may not be whole yet; or null. */
     public final Unfinished finish() throws CloneNotSupportedException {
         List<RestoredEntry> standIns = copies.takeStandIns();
@@ -99,7 +114,11 @@ public abstract class StackCopier {
     private void shareStatics(State[] states, int count) {
         Statics statics = new Statics();
         for (int i = 0; i < count; i++) {
-            statics.note(ClassTable.siteOf(states[i]), 0);
+            Site site = ClassTable.siteOf(states[i]);
+            statics.note(site, 0);
+            for (Variable variable : site.objects) {
+                statics.noteLoop(site.state.getObject(states[i], variable.field));
+            }
         }
         if (!statics.isEmpty()) {
             copies.share(statics);

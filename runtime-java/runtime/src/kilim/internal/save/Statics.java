@@ -48,6 +48,15 @@ final class Statics {
         }
     }
 
+    /** Notes the elements of a loop's collection if that is one, as it may be where a caller has passed it down. */
+    void noteLoop(Object iterator) {
+        Object source = paths != null && iterator instanceof Loop ? ((Loop) iterator).source() : null;
+        StaticPath path = source == null ? null : paths.get(source);
+        if (path != null && path.steps < StaticPath.MOST_STEPS) {
+            note(source, path, 1);
+        }
+    }
+
     /** An object keeps its shortest path. */
     private void note(Object value, StaticPath path, int levels) {
         if (!StaticPath.hasIdentity(value)) {

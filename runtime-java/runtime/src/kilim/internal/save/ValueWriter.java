@@ -30,10 +30,11 @@ final class ValueWriter {
         statics.note(site, place);
     }
 
-    /** Notes the loops whose entries the frames may hold. */
+    /** Notes the loops whose entries and static elements the frames may hold. */
     void noteLoops(Frame frame) {
         for (int i = 0; i < frame.site.objects.length; i++) {
             Object value = frame.object(frame.site.objects[i]);
+            statics.noteLoop(value);
             if (Entries.mayGive(value)) {
                 entries().add(value);
             }
@@ -179,7 +180,7 @@ final class ValueWriter {
         if (!isStatic && !(source instanceof Serializable) && Fields.isOfJdk(source.getClass())) {
             throw new Refusal("is a " + source.getClass().getName()
                               + ", which cannot be saved. Loop over a copy of it, "
-                              + "or call keySet(), values(), entrySet() or subList() in the head of the loop");
+                              + "or call keySet(), values(), entrySet() or subList() in the head of a for-each loop");
         }
         boolean keepsOrder = bookmark.view.keepsOrder();
         if (bookmark.hasFailed() || keepsOrder && !(isStatic && allowsChanges && !(source instanceof List))) {

@@ -14,6 +14,7 @@ import java.util.NavigableSet;
 import java.util.Queue;
 import java.util.SortedMap;
 import java.util.SortedSet;
+import java.util.concurrent.CopyOnWriteArraySet;
 
 /** What a loop is over: a collection, or some part or aspect of one. Saved stacks hold the kinds' numbers. */
 final class View {
@@ -75,7 +76,7 @@ final class View {
     static boolean keepsOrder(Object source) {
         return source instanceof List || source instanceof Queue || source instanceof SortedSet
                 || source instanceof SortedMap || source instanceof LinkedHashSet || source instanceof LinkedHashMap
-                || source instanceof EnumSet || source instanceof EnumMap
+                || source instanceof CopyOnWriteArraySet || source instanceof EnumSet || source instanceof EnumMap
                 || isOrderedInGuava(source.getClass().getName());
     }
 
