@@ -74,8 +74,12 @@ final class ByteReader {
     }
 
     private long longNumber() throws StreamCorruptedException {
-        long value = 0;
-        for (int shift = 0; shift < Long.SIZE; shift += 7) {
+        long value = u1();
+        if (value < 0x80) {
+            return value;
+        }
+        value &= 0x7f;
+        for (int shift = 7; shift < Long.SIZE; shift += 7) {
             int next = u1();
             value |= (long) (next & 0x7f) << shift;
             if (next < 0x80) {

@@ -5,6 +5,8 @@ import java.util.Arrays;
 
 /** Writes the numbers and names of the stored form. {@link ByteReader} reads them. */
 final class ByteWriter {
+    private static final int MOST_IN_NUMBER = 10;
+
     private byte[] bytes = new byte[256];
     private int size;
 
@@ -22,11 +24,15 @@ final class ByteWriter {
 
     /** Seven bits in each byte, the lowest first. The high bit says that more follow. */
     void number(long value) {
+        makeRoom(MOST_IN_NUMBER);
+        byte[] all = bytes;
+        int at = size;
         long rest = value;
         for (; rest >>> 7 != 0; rest >>>= 7) {
-            u1((int) rest | 0x80);
+            all[at++] = (byte) (rest | 0x80);
         }
-        u1((int) rest);
+        all[at] = (byte) rest;
+        size = at + 1;
     }
 
     /** 0, -1, 1, -2 and so on as the numbers 0, 1, 2, 3. */

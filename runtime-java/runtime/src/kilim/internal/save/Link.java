@@ -24,6 +24,19 @@ final class Link {
     final Site.Callee callee;
     private volatile Target[] targets = {};
 
+    /** The first target that has only classes of the caller's loader, and so may be held strongly; or null. */
+    private Near near;
+
+    private static final class Near {
+        final Class<?> key;
+        final Twin twin;
+
+        Near(Class<?> key, Twin twin) {
+            this.key = key;
+            this.twin = twin;
+        }
+    }
+
     /** For the receivers of one class. It keeps no class alive. */
     private static final class Target extends WeakReference<Class<?>> {
         final WeakReference<Twin> twin;
@@ -52,6 +65,11 @@ final class Link {
     /** Whether the JVM would take the call to this twin. An opaque lambda is taken to. */
     boolean goesTo(Twin twin, Object receiver) {
         Class<?> key = !callee.isVirtual() ? caller : receiver == null ? null : receiver.getClass();
+        Near usual = near;
+        return usual != null && usual.key == key && usual.twin == twin || findsTarget(key, twin, receiver);
+    }
+
+    private boolean findsTarget(Class<?> key, Twin twin, Object receiver) {
         Target[] old = targets;
         for (Target target : old) {
             if (target.get() == key && target.twin.get() == twin && key != null) {
@@ -66,6 +84,10 @@ final class Link {
             more[0] = new Target(key, twin);
             System.arraycopy(old, 0, more, 1, more.length - 1);
             targets = more;
+            ClassLoader own = caller.getClassLoader();
+            if (near == null && key.getClassLoader() == own && twin.owner.getClassLoader() == own) {
+                near = new Near(key, twin);
+            }
         }
         return true;
     }

@@ -30,8 +30,8 @@ final class Place {
     static final class Values {
         final long[] numbers;
         final Object[] objects;
-        /** For each object: whether its class is known not to have the name that the table gives. */
-        final boolean[] isRenamed;
+        /** For each object: whether its class has been checked, or is known not to have the name in the table. */
+        final boolean[] isTrusted;
         Site site;
         /** Where each of the site's variables is among these, or -1 if the code gives it. */
         int[] sources;
@@ -39,7 +39,7 @@ final class Place {
         Values(int count) {
             numbers = new long[count];
             objects = new Object[count];
-            isRenamed = new boolean[count];
+            isTrusted = new boolean[count];
         }
     }
 

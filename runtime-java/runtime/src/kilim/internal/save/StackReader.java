@@ -191,10 +191,13 @@ public final class StackReader {
                 continue;
             }
             Object value = source < 0 ? variable.knownObject(site.twin.table, frame.self) : given.objects[source];
-            boolean isTrusted = value == null || source < 0 || given.isRenamed[source];
+            boolean isTrusted = value == null || source < 0 || given.isTrusted[source];
             if (!(isTrusted || fits(variable, value)) || !store(frame, variable, value)) {
                 throw new InvalidObjectException(
                         variable + " of " + site.twin + " cannot hold a " + value.getClass().getName());
+            }
+            if (!isTrusted) {
+                given.isTrusted[source] = true;
             }
         }
     }

@@ -88,8 +88,8 @@ final class ValueReader {
 
     private void readVariable(int tag) throws ObjectStreamException {
         if (tag != Format.SAME || tag >= firstEarlier) {
-            place.values.isRenamed[index] = tag == Format.RENAMED && tag < firstEarlier;
-            place.values.objects[index] = readReference(place.values.isRenamed[index] ? in.number() : tag, 0);
+            place.values.isTrusted[index] = tag == Format.RENAMED && tag < firstEarlier;
+            place.values.objects[index] = readReference(place.values.isTrusted[index] ? in.number() : tag, 0);
         }
     }
 
