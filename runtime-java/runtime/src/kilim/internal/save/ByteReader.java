@@ -47,7 +47,7 @@ final class ByteReader {
 
     int number() throws StreamCorruptedException {
         long value = longNumber();
-        if (value < 0 || value > Integer.MAX_VALUE) {
+        if (value >>> Integer.SIZE - 1 != 0) {
             throw damaged("a number is too large");
         }
         return (int) value;
@@ -74,11 +74,12 @@ final class ByteReader {
     }
 
     private long longNumber() throws StreamCorruptedException {
-        long value = u1();
-        if (value < 0x80) {
-            return value;
-        }
-        value &= 0x7f;
+        int first = u1();
+        return first < 0x80 ? first : restOfNumber(first);
+    }
+
+    private long restOfNumber(int first) throws StreamCorruptedException {
+        long value = first & 0x7f;
         for (int shift = 7; shift < Long.SIZE; shift += 7) {
             int next = u1();
             value |= (long) (next & 0x7f) << shift;

@@ -11,7 +11,9 @@ final class ByteWriter {
     private int size;
 
     void u1(int value) {
-        makeRoom(1);
+        if (size == bytes.length) {
+            makeRoom(1);
+        }
         bytes[size++] = (byte) value;
     }
 
@@ -24,6 +26,14 @@ final class ByteWriter {
 
     /** Seven bits in each byte, the lowest first. The high bit says that more follow. */
     void number(long value) {
+        if (value >>> 7 == 0) {
+            u1((int) value);
+        } else {
+            longNumber(value);
+        }
+    }
+
+    private void longNumber(long value) {
         makeRoom(MOST_IN_NUMBER);
         byte[] all = bytes;
         int at = size;

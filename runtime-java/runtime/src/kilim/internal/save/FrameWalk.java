@@ -24,11 +24,15 @@ public final class FrameWalk {
 
     private final PausedStack stack;
     private final int piece;
+    private final State[] states;
+    private final int end;
     private int next;
 
     FrameWalk(PausedStack stack, int piece) {
         this.stack = stack;
         this.piece = piece;
+        states = stack.states();
+        end = stack.start(piece + 1);
         next = stack.start(piece);
         receiver = stack.body(piece);
         link = Link.toBody(receiver);
@@ -80,14 +84,16 @@ public final class FrameWalk {
 
     /** Moves to the next frame, or returns false. */
     boolean step() {
-        if (next == stack.start(piece + 1)) {
+        if (next == end) {
             if (frame == null) {
                 requireSites(stack, piece);
             }
             return false;
         }
-        Site site = siteAt(stack, piece, next);
-        State state = stack.states()[next++];
+        State state = states[next];
+        boolean repeats = frame != null && state.pc == frame.state.pc && state.table == frame.state.table;
+        Site site = repeats ? frame.site : siteAt(stack, piece, next);
+        next++;
         isCallee = link.goesTo(site.twin, receiver);
         frame = new Frame(site, state, isCallee ? link.selfIn(site.twin, receiver) : null);
         link = site.link;

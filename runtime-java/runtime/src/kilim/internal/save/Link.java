@@ -64,12 +64,20 @@ final class Link {
 
     /** Whether the JVM would take the call to this twin. An opaque lambda is taken to. */
     boolean goesTo(Twin twin, Object receiver) {
-        Class<?> key = !callee.isVirtual() ? caller : receiver == null ? null : receiver.getClass();
-        Near usual = near;
-        return usual != null && usual.key == key && usual.twin == twin || findsTarget(key, twin, receiver);
+        return usualTarget(receiver) == twin || findsTarget(twin, receiver);
     }
 
-    private boolean findsTarget(Class<?> key, Twin twin, Object receiver) {
+    private Twin usualTarget(Object receiver) {
+        Near usual = near;
+        return usual != null && usual.key == keyOf(receiver) ? usual.twin : null;
+    }
+
+    private Class<?> keyOf(Object receiver) {
+        return !callee.isVirtual() ? caller : receiver == null ? null : receiver.getClass();
+    }
+
+    private boolean findsTarget(Twin twin, Object receiver) {
+        Class<?> key = keyOf(receiver);
         Target[] old = targets;
         for (Target target : old) {
             if (target.get() == key && target.twin.get() == twin && key != null) {
@@ -106,6 +114,10 @@ final class Link {
 
     /** Finds a class that the call may lead to, and does not initialise it. Null if there is none. */
     Class<?> findClass(String name, Object receiver) {
+        Twin usual = usualTarget(receiver);
+        if (usual != null && usual.owner.getName().equals(name)) {
+            return usual.owner;
+        }
         for (Object next = receiver; next != null; next = Closure.isLambda(next) ? Closure.firstCaptured(next) : null) {
             for (Class<?> type : Receivers.supertypes(next.getClass())) {
                 if (type.getName().equals(name)) {

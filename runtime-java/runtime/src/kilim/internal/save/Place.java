@@ -2,6 +2,7 @@ package kilim.internal.save;
 
 import java.io.StreamCorruptedException;
 import java.util.Arrays;
+import kilim.State;
 
 /**
  * A pausing call as the stored form describes it: in terms of the original code, and of nothing that the weaver chose.
@@ -30,8 +31,12 @@ final class Place {
     static final class Values {
         final long[] numbers;
         final Object[] objects;
-        /** For each object: whether its class has been checked, or is known not to have the name in the table. */
-        final boolean[] isTrusted;
+        /** For each object: whether its class was known not to have the name in the table. */
+        final boolean[] isRenamed;
+        /** For each object: whether the last state has it already. Recursion tends to pass the same ones down. */
+        final boolean[] isInLast;
+        /** The state that was last made for the site, or null. */
+        State last;
         Site site;
         /** Where each of the site's variables is among these, or -1 if the code gives it. */
         int[] sources;
@@ -39,7 +44,8 @@ final class Place {
         Values(int count) {
             numbers = new long[count];
             objects = new Object[count];
-            isTrusted = new boolean[count];
+            isRenamed = new boolean[count];
+            isInLast = new boolean[count];
         }
     }
 
@@ -117,6 +123,8 @@ final class Place {
         }
         values.site = found;
         values.sources = sources;
+        values.last = null;
+        Arrays.fill(values.isInLast, false);
     }
 
     /** Where its twin has the same call, if the code has not changed. */

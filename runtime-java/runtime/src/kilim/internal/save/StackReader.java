@@ -25,7 +25,8 @@ public final class StackReader {
     private final int version;
     private final ValueReader values;
     private final List<Place> places = new ArrayList<>();
-    private final List<State> states = new ArrayList<>();
+    private State[] states = new State[8];
+    private int depth;
     /** The call that the next frame must answer. */
     private Link link;
     private Object receiver;
@@ -90,11 +91,11 @@ public final class StackReader {
                 throw ByteReader.damaged("a segment does not fit " + root.getClass().getName());
             }
             starts = bodies.size() < starts.length ? starts : Arrays.copyOf(starts, 2 * starts.length + 1);
-            starts[bodies.size()] = states.size();
+            starts[bodies.size()] = depth;
             bodies.add(body);
             leaf = readPiece(body);
         }
-        snapshot.states = states.toArray(new State[0]);
+        snapshot.states = Arrays.copyOf(states, depth);
         snapshot.bodies = bodies.toArray();
         snapshot.starts = Arrays.copyOf(starts, bodies.size());
     }
@@ -170,9 +171,14 @@ public final class StackReader {
             saved.bind(site);
         }
         Site site = given.site;
-        Frame frame = new Frame(site, site.state.create(site.number), link.selfIn(twin, receiver));
+        State state = given.last == null ? site.state.create(site.number) : State.copyOf(given.last);
+        Frame frame = new Frame(site, state, link.selfIn(twin, receiver));
         fill(frame, given);
-        states.add(frame.state);
+        given.last = state;
+        if (depth == states.length) {
+            states = Arrays.copyOf(states, 4 * depth);
+        }
+        states[depth++] = state;
         link = site.link;
         receiver = frame.receiver();
     }
@@ -188,17 +194,20 @@ public final class StackReader {
             if (variable.value.kind != Variable.OBJECT) {
                 long number = source < 0 ? variable.value.number : given.numbers[source];
                 site.state.setNumber(frame.state, variable.field, variable.value.kind, number);
-                continue;
+            } else if (source < 0) {
+                fillObject(frame, variable, variable.knownObject(site.twin.table, frame.self), true);
+            } else if (!given.isInLast[source]) {
+                fillObject(frame, variable, given.objects[source], given.isRenamed[source]);
+                given.isInLast[source] = !(given.objects[source] instanceof RestoredEntry);
             }
-            Object value = source < 0 ? variable.knownObject(site.twin.table, frame.self) : given.objects[source];
-            boolean isTrusted = value == null || source < 0 || given.isTrusted[source];
-            if (!(isTrusted || fits(variable, value)) || !store(frame, variable, value)) {
-                throw new InvalidObjectException(
-                        variable + " of " + site.twin + " cannot hold a " + value.getClass().getName());
-            }
-            if (!isTrusted) {
-                given.isTrusted[source] = true;
-            }
+        }
+    }
+
+    private void fillObject(Frame frame, Variable variable, Object value, boolean isTrusted)
+            throws InvalidObjectException {
+        if (!(isTrusted || value == null || fits(variable, value)) || !store(frame, variable, value)) {
+            throw new InvalidObjectException(
+                    variable + " of " + frame.site.twin + " cannot hold a " + value.getClass().getName());
         }
     }
 

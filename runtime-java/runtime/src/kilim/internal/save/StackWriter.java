@@ -8,6 +8,8 @@ import kilim.internal.frames.PausedStack;
 
 /** Turns a continuation's stack into the stored form: some bytes, and the objects that they refer to. */
 public final class StackWriter {
+    private static final int NO_VARIABLE = -1;
+
     private final Object root;
     private final PausedStack pieces;
     private final ByteWriter out = new ByteWriter();
@@ -20,7 +22,7 @@ public final class StackWriter {
     private Site opener;
 
     /** What is being written: a variable of the last site, or else a part with a title. */
-    private Variable variable;
+    private int current = NO_VARIABLE;
     private String title;
     /** The index of an object whose holder is wanted, and the answer. */
     private int sought = Integer.MAX_VALUE;
@@ -109,16 +111,18 @@ public final class StackWriter {
 
     private void writePart(boolean isPresent, Object value, String itsTitle) throws Refusal {
         if (isPresent) {
-            variable = null;
+            current = NO_VARIABLE;
             title = itsTitle;
-            writeReference(value);
+            writeReference(value, null);
         }
     }
 
     private void writeFrame(Frame frame) throws Refusal {
         Site site = frame.site;
-        lastPlace = site == lastSite ? lastPlace : places.get(site);
-        lastSite = site;
+        if (site != lastSite) {
+            lastPlace = places.get(site);
+            lastSite = site;
+        }
         out.number(lastPlace == null ? Format.NEW_PLACE : Format.NEW_PLACE + 1 + lastPlace.number);
         if (lastPlace == null) {
             lastPlace = new Written(places.size(), site);
@@ -132,14 +136,14 @@ public final class StackWriter {
             values.noteLoops(frame);
         }
         for (int i = 0; i < site.variables.length; i++) {
-            variable = site.variables[i];
-            if (variable.isStored) {
-                writeVariable(frame, i);
+            current = i;
+            if (site.variables[i].isStored) {
+                writeVariable(frame, site.variables[i], i);
             }
         }
     }
 
-    private void writeVariable(Frame frame, int index) throws Refusal {
+    private void writeVariable(Frame frame, Variable variable, int index) throws Refusal {
         int kind = variable.value.kind;
         if (kind == Variable.OBJECT) {
             Object value = frame.object(variable);
@@ -147,7 +151,7 @@ public final class StackWriter {
                 out.number(Format.SAME);
             } else {
                 lastPlace.objects[index] = value;
-                writeReference(value);
+                writeReference(value, variable);
             }
         } else if (kind == Variable.INT || kind == Variable.LONG) {
             out.signed(frame.number(variable));
@@ -156,7 +160,7 @@ public final class StackWriter {
         }
     }
 
-    private void writeReference(Object value) throws Refusal {
+    private void writeReference(Object value, Variable variable) throws Refusal {
         values.write(value, variable);
         if (objects().size() > sought && holder == null) {
             holder = current();
@@ -164,6 +168,7 @@ public final class StackWriter {
     }
 
     private String current() {
+        Variable variable = current == NO_VARIABLE ? null : lastSite.variables[current];
         if (variable != null && opener != null && lastSite.twin.owner.getName().equals("kilim.Elements")) {
             return "yieldAll at " + opener.location();
         }

@@ -88,8 +88,10 @@ final class ValueReader {
 
     private void readVariable(int tag) throws ObjectStreamException {
         if (tag != Format.SAME || tag >= firstEarlier) {
-            place.values.isTrusted[index] = tag == Format.RENAMED && tag < firstEarlier;
-            place.values.objects[index] = readReference(place.values.isTrusted[index] ? in.number() : tag, 0);
+            boolean isRenamed = tag == Format.RENAMED && tag < firstEarlier;
+            place.values.isRenamed[index] = isRenamed;
+            place.values.isInLast[index] = false;
+            place.values.objects[index] = readReference(isRenamed ? in.number() : tag, 0);
         }
     }
 
