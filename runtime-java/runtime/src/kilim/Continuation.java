@@ -230,7 +230,7 @@ public abstract class Continuation implements Fiber.Worker {
         Copies known = copies != null ? copies : new Copies(null);
         known.note(this, copy);
         copy.copies = null;
-        Copier copier = new Copier(this, known);
+        StackCopier copier = Copier.of(this, known);
         if (ownFiber != null) {
             copy.ownFiber = copier.copy(PausedStack.of(ownFiber, this), newFiber());
         }
@@ -451,10 +451,15 @@ public abstract class Continuation implements Fiber.Worker {
         private final Continuation root;
         private final Copies known;
 
-        Copier(Continuation root, Copies known) {
+        private Copier(Continuation root, Copies known) {
             super(known);
             this.root = root;
             this.known = known;
+        }
+
+        /** Its type spares the verifier from loading this class with every continuation. */
+        static StackCopier of(Continuation root, Copies known) {
+            return new Copier(root, known);
         }
 
         @Override

@@ -7,6 +7,7 @@ import kilim.internal.frames.Fibers;
 import kilim.internal.frames.StackRoom;
 import kilim.internal.reflect.Hooks;
 import kilim.internal.reflect.WeavingErrors;
+import kilim.internal.save.FrameWalk;
 import kilim.internal.sched.Job;
 import kilim.internal.sched.Locals;
 import kilim.internal.sched.Recovery;
@@ -41,6 +42,7 @@ final class TaskRunner implements Host, Locals.Body<Task<?>> {
     static {
         Slices.prepare(INSTANCE);
         Recovery.loadClasses(WeftProtocol2.class, WeftProtocol3.class, TaskScope.class);
+        Recovery.loadClasses(FrameWalk.initialisedByLocations());
     }
 
     private TaskRunner() {}
@@ -292,18 +294,22 @@ final class TaskRunner implements Host, Locals.Body<Task<?>> {
 
     private static void fail(Task<?> task, Throwable thrown) {
         Throwable failure = thrown;
+        TaskExit exit = null;
         try {
             failure = Carried.behind(thrown);
-            TaskExit exit = TaskExit.find(failure, task);
-            if (exit != null) {
+            exit = TaskExit.find(failure, task);
+            if (exit == null) {
+                failure = WeavingErrors.explain(failure);
+            } else {
                 for (Throwable closeFailure : exit.getSuppressed()) {
                     task.reportProblem(closeFailure);
                 }
-                return;
             }
-            failure = WeavingErrors.explain(failure);
         } catch (Throwable ignored) {
             // The failure stands as it was thrown.
+        }
+        if (exit != null) {
+            return;
         }
         task.setFailure(failure);
         if (task.logsFailure() && !task.wasCancelled()) {

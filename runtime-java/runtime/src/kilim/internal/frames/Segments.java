@@ -218,7 +218,7 @@ public final class Segments {
                 traced = new WeakReference<>(failure);
                 PausedStack.addOuterFrames(failure, fiber, worker);
             }
-        } catch (VirtualMachineError | IllegalStateException ignored) {
+        } catch (VirtualMachineError | LinkageError | IllegalStateException ignored) {
             // The exception matters more than its trace.
         }
     }

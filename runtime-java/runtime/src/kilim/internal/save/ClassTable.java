@@ -21,7 +21,8 @@ final class ClassTable {
     private static final String NAME = "$frames";
     /** A part of the text that is shorter than this is the last. */
     private static final int FULL_PART = Short.MAX_VALUE;
-    private static final ReflectionCache<Holder> TABLES = new ReflectionCache<>(type -> new Holder());
+    /** Made on first use: a class whose initialiser has met a full heap or stack stays unusable. */
+    private static volatile ReflectionCache<Holder> tables;
 
     final Class<?> type;
     /** Of the name that the class had when it was woven. */
@@ -52,7 +53,7 @@ final class ClassTable {
         }
         Object known = state.table;
         if (known instanceof String) {
-            Holder holder = TABLES.get(state.owner);
+            Holder holder = holderOf(state.owner);
             ClassTable table = holder.table;
             known = table != null && table.absence == null ? table : parse(state.owner, (String) known);
             holder.table = (ClassTable) known;
@@ -64,7 +65,7 @@ final class ClassTable {
 
     /** Initialises the class, if it has a table. */
     static ClassTable of(Class<?> type) {
-        Holder holder = TABLES.get(type);
+        Holder holder = holderOf(type);
         if (holder.table == null) {
             holder.table = load(type);
         }
@@ -98,6 +99,15 @@ final class ClassTable {
         } catch (ReflectiveOperationException absent) {
             throw new Fields.Closed("a shrinker has changed " + type.getName() + ". " + WEAVE_AGAIN, absent);
         }
+    }
+
+    private static Holder holderOf(Class<?> type) {
+        if (tables == null) {
+            synchronized (ClassTable.class) {
+                tables = tables == null ? new ReflectionCache<>(any -> new Holder()) : tables;
+            }
+        }
+        return tables.get(type);
     }
 
     private static ClassTable load(Class<?> type) {

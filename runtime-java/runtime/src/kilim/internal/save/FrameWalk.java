@@ -12,8 +12,6 @@ import kilim.internal.reflect.Trace;
  * there.
  */
 public final class FrameWalk {
-    private static final StackTraceElement UNKNOWN = new StackTraceElement("a class of an older Weft", "?", null, -1);
-
     /** The last frame's call and its receiver. Before the first frame, the driver's call of the body. */
     Link link;
     Object receiver;
@@ -36,6 +34,11 @@ public final class FrameWalk {
         next = stack.start(piece);
         receiver = stack.body(piece);
         link = Link.toBody(receiver);
+    }
+
+    /** The classes with initialisers that {@link #locations} uses. */
+    public static Class<?>[] initialisedByLocations() {
+        return new Class<?>[] {Site.Kind.class, Variable.Origin.class, Fields.class};
     }
 
     /** All the frames, innermost first, less those in which the runtime pauses. */
@@ -65,7 +68,8 @@ public final class FrameWalk {
             }
             for (int i = start + countShown(stack, piece) - 1; i >= start && all.size() < limit; i--) {
                 Site site = ClassTable.siteOf(stack.states()[i]);
-                all.add(site == null ? UNKNOWN : site.location());
+                all.add(site == null ? new StackTraceElement("a class of an older Weft", "?", null, -1)
+                                     : site.location());
             }
         }
         return all;

@@ -15,10 +15,6 @@ import kilim.internal.reflect.Trace;
  */
 final class Link {
     private static final int MOST_TARGETS = 16;
-    private static final Site.Callee WORKER = virtual("execute()V");
-    private static final Site.Callee SPAWN = virtual("execute()Ljava/lang/Object;");
-    private static final ReflectionCache<Link> TO_BODIES =
-            new ReflectionCache<>(type -> new Link(type, Fiber.Worker.class.isAssignableFrom(type) ? WORKER : SPAWN));
 
     final Class<?> caller;
     final Site.Callee callee;
@@ -26,6 +22,14 @@ final class Link {
 
     /** The first target that has only classes of the caller's loader, and so may be held strongly; or null. */
     private Near near;
+
+    /** Apart, so that a stack trace, which needs none of them, runs no initialiser of this class. */
+    private static final class ToBodies {
+        static final Site.Callee WORKER = virtual("execute()V");
+        static final Site.Callee SPAWN = virtual("execute()Ljava/lang/Object;");
+        static final ReflectionCache<Link> ALL = new ReflectionCache<>(
+                type -> new Link(type, Fiber.Worker.class.isAssignableFrom(type) ? WORKER : SPAWN));
+    }
 
     private static final class Near {
         final Class<?> key;
@@ -54,7 +58,7 @@ final class Link {
 
     /** The driver's call of a continuation, a task or a segment's body. */
     static Link toBody(Object body) {
-        return TO_BODIES.get(body.getClass());
+        return ToBodies.ALL.get(body.getClass());
     }
 
     /** Whether it is a lambda that does not say what it calls, as one that cannot be serialised does not. */

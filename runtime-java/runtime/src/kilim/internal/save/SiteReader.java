@@ -13,12 +13,8 @@ import java.util.Map;
 final class SiteReader {
     static final int CLASS_DIGEST_BITS = 10;
 
-    private static final Comparator<Variable> IN_SLOT_ORDER =
-            Comparator.comparing(Variable::isOnStack).thenComparingInt(variable -> variable.place);
-
     /** For each kind of twin that the weaver tells apart. */
-    private static final int[] MODIFIERS = {Modifier.STATIC, Modifier.PRIVATE, 0, Modifier.PUBLIC};
-
+    private final int[] modifiers = {Modifier.STATIC, Modifier.PRIVATE, 0, Modifier.PUBLIC};
     private final ClassTable table;
     private final TableBits in;
     private final List<Site.Callee> callees = new ArrayList<>();
@@ -55,7 +51,7 @@ final class SiteReader {
     }
 
     private Twin readTwin() {
-        Twin twin = new Twin(table.type, table.digest, in.bits(Twin.DIGEST_BITS), MODIFIERS[in.bits(2)]);
+        Twin twin = new Twin(table.type, table.digest, in.bits(Twin.DIGEST_BITS), modifiers[in.bits(2)]);
         table.byDigest.put(twin.digest, twin);
         return twin;
     }
@@ -124,7 +120,7 @@ final class SiteReader {
         for (int count = in.number(); count > 0; count--) {
             all.add(new Variable(in.bits(1) + 2 * in.number(), in.mention(values, this::readValue)));
         }
-        all.sort(IN_SLOT_ORDER);
+        all.sort(Comparator.comparing(Variable::isOnStack).thenComparingInt(variable -> variable.place));
         return all.toArray(new Variable[0]);
     }
 

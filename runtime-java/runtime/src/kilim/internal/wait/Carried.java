@@ -21,6 +21,9 @@ public final class Carried {
 
     /** What has really been thrown: the first exception that a cancellation carries, with the rest suppressed. */
     public static Throwable behind(Throwable thrown) {
+        if (isReal(thrown)) {
+            return thrown; // even if the heap is full
+        }
         List<Throwable> real = realIn(thrown);
         if (real.isEmpty()) {
             return thrown;
@@ -52,6 +55,12 @@ public final class Carried {
         }
     }
 
+    private static boolean isReal(Throwable thrown) {
+        return thrown instanceof TaskExit
+                || !(thrown instanceof CancellationException || thrown instanceof Unwinding
+                        || Failures.isTrace(thrown));
+    }
+
     private static List<Throwable> realIn(Throwable thrown) {
         List<Throwable> found = new ArrayList<>();
         collect(thrown, found, 0);
@@ -59,8 +68,7 @@ public final class Carried {
     }
 
     private static void collect(Throwable thrown, List<Throwable> found, int depth) {
-        if (!(thrown instanceof CancellationException || thrown instanceof Unwinding || Failures.isTrace(thrown))
-                || thrown instanceof TaskExit) {
+        if (isReal(thrown)) {
             found.add(thrown);
         } else if (depth < MAX_DEPTH) {
             for (Throwable suppressed : thrown.getSuppressed()) {

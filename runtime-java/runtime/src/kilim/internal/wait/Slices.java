@@ -2,6 +2,7 @@ package kilim.internal.wait;
 
 import java.util.Arrays;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.ForkJoinTask;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -33,15 +34,15 @@ public final class Slices {
     /** Connects this layer to the one above, and initialises what must not be left to a shortage. */
     public static void prepare(Host host) {
         Strand.host = host;
-        Recovery.loadClasses(Arrays.class, CancellationException.class, Error.class, LockSupport.class, Math.class,
-                NoSuchFieldError.class, OutOfMemoryError.class, RejectedExecutionException.class, System.class,
-                Thread.class, Thread.State.class, Throwable.class, TimeUnit.class, Backlog.class, BlockingPool.class,
-                Bodies.class, Cancellation.class, Carried.class, Channel.class, Context.class, Deadline.class,
-                Ending.class, Extras.class, Failures.class, Fiber.class, Fibers.class, Futures.class, HeldThread.class,
-                Hold.class, Inspection.class, JdkLocks.class, Listeners.class, Mutex.class, Phases.class, Pins.class,
-                Locals.class, Scope.class, Seat.class, Segments.class, Selection.class, Spinning.class, StackRoom.class,
-                Strands.class, TaskExit.class, Threads.class, Timeout.class, Trace.class, Waits.class,
-                WeavingErrors.class, Worker.class);
+        Recovery.loadClasses(Arrays.class, CancellationException.class, Error.class, ForkJoinTask.class,
+                LockSupport.class, Math.class, NoSuchFieldError.class, OutOfMemoryError.class,
+                RejectedExecutionException.class, System.class, Thread.class, Thread.State.class, Throwable.class,
+                TimeUnit.class, Backlog.class, BlockingPool.class, Bodies.class, Cancellation.class, Carried.class,
+                Channel.class, Context.class, Deadline.class, Ending.class, Extras.class, Failures.class, Fiber.class,
+                Fibers.class, Futures.class, HeldThread.class, Hold.class, Inspection.class, JdkLocks.class,
+                Listeners.class, Mutex.class, Phases.class, Pins.class, Locals.class, Scope.class, Seat.class,
+                Segments.class, Selection.class, Spinning.class, StackRoom.class, Strands.class, TaskExit.class,
+                Threads.class, Timeout.class, Trace.class, Waits.class, WeavingErrors.class, Worker.class);
     }
 
     /** Ends a slice of a strand that has paused. */
