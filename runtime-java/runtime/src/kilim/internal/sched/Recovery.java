@@ -1,5 +1,7 @@
 package kilim.internal.sched;
 
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.concurrent.locks.LockSupport;
 
 /**
@@ -24,6 +26,13 @@ public final class Recovery {
                 throw new AssertionError(impossible);
             }
         }
+    }
+
+    /** The same for the JDK's classes behind a stack trace, a sort and an empty loop, which cannot be named. */
+    public static void loadHiddenClasses() {
+        Thread.currentThread().getStackTrace();
+        Arrays.sort(new String[0], String.CASE_INSENSITIVE_ORDER);
+        Collections.emptyIterator();
     }
 
     /** Waits a moment and returns true, if memory or threads have run out and it has not waited five seconds yet. */

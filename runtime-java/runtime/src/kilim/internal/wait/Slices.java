@@ -43,6 +43,7 @@ public final class Slices {
                 Listeners.class, Mutex.class, Phases.class, Pins.class, Locals.class, Scope.class, Seat.class,
                 Segments.class, Selection.class, Spinning.class, StackRoom.class, Strands.class, TaskExit.class,
                 Threads.class, Timeout.class, Trace.class, Waits.class, WeavingErrors.class, Worker.class);
+        Recovery.loadHiddenClasses();
     }
 
     /** Ends a slice of a strand that has paused. */
