@@ -16,6 +16,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
+import java.util.function.BooleanSupplier;
 import kilim.internal.frames.Bodies;
 import kilim.internal.frames.Fibers;
 import kilim.internal.frames.NoResult;
@@ -521,7 +522,12 @@ public abstract class Task<T> extends Strand implements Runnable, EventSubscribe
     /** Posts a message when the task ends, or now if it has. A full mailbox does not get it. */
     public final void informOnExit(Mailbox<ExitMsg<T>> mailbox) {
         Objects.requireNonNull(mailbox, "mailbox");
-        Ending.of(this).then(() -> mailbox.putnb(exitMessage()));
+        Ending.of(this).then(new BooleanSupplier() {
+            @Override
+            public boolean getAsBoolean() {
+                return mailbox.putnb(exitMessage());
+            }
+        });
     }
 
     /**
@@ -541,8 +547,12 @@ public abstract class Task<T> extends Strand implements Runnable, EventSubscribe
                 return super.cancel(mayInterruptIfRunning);
             }
         };
-        Ending.of(this).then(
-                () -> failure() != null ? future.completeExceptionally(failure()) : future.complete((T) value()));
+        Ending.of(this).then(new BooleanSupplier() {
+            @Override
+            public boolean getAsBoolean() {
+                return failure() != null ? future.completeExceptionally(failure()) : future.complete((T) value());
+            }
+        });
         return future;
     }
 

@@ -3,7 +3,6 @@ package kilim.internal.save;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -120,7 +119,7 @@ final class SiteReader {
         for (int count = in.number(); count > 0; count--) {
             all.add(new Variable(in.bits(1) + 2 * in.number(), in.mention(values, this::readValue)));
         }
-        all.sort(Comparator.comparing(Variable::isOnStack).thenComparingInt(variable -> variable.place));
+        all.sort((a, b) -> a.isOnStack() == b.isOnStack() ? a.place - b.place : a.isOnStack() ? 1 : -1);
         return all.toArray(new Variable[0]);
     }
 

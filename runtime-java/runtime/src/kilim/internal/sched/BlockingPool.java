@@ -77,7 +77,13 @@ public final class BlockingPool implements Executor {
 
     private void addThread(boolean newestFirst) {
         if (threads < maxThreads) {
-            Threads.create("weft-blocking", () -> work(newestFirst)).start();
+            Runnable body = new Runnable() {
+                @Override
+                public void run() {
+                    work(newestFirst);
+                }
+            };
+            Threads.create("weft-blocking", body).start();
             threads++;
         }
     }

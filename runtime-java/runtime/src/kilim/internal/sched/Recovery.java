@@ -6,7 +6,8 @@ import java.util.concurrent.locks.LockSupport;
 
 /**
  * What lets the runtime outlast a full heap. Its steps allocate before they change anything, or not at all, and what
- * can do neither is tried again. See {@code StackRoom} for a full stack.
+ * can do neither is tried again. They use no lambdas, since one that first meets a full heap may never link. See {@code
+ * StackRoom} for a full stack.
  */
 public final class Recovery {
     private static final int ATTEMPTS = 250;
