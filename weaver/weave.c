@@ -12,6 +12,7 @@
 #include "weaver/emit/plain_form.h"
 #include "weaver/explain/explain.h"
 #include "weaver/lambda/lambda.h"
+#include "weaver/lambda/names.h"
 #include "weaver/locks/routing.h"
 #include "weaver/members/forwarder.h"
 #include "weaver/members/marks.h"
@@ -112,14 +113,15 @@ static void weave_members(const struct request *request, struct survey *survey, 
         .survey = survey,
         .protocol = runtime == RUNTIME_KILIM ? &KILIM_PROTOCOL : &WEFT_PROTOCOL,
         .states = {.survey = survey, .cache = &request->weaver->cache, .generated = &weaver.generated},
-        .tables = tables_new(survey),
         .twin_indexes = ARENA_NEW(&job->class_arena, unsigned, file->pool.read_count),
         .explanation = request->explanation,
     };
     weaver.planner = (struct planner){.recoveries = {.survey = survey, .types = &weaver.types}};
     type_table_init(&weaver.types, &file->pool);
     weaver.this_type = type_of_class_constant(&weaver.types, file->this_class);
+    weaver.tables = tables_new(survey, &weaver.types);
     pin_serial_version(survey);
+    name_lambda_bodies(&weaver);
     add_twins(&weaver);
     if (job->error_count > 0)
         return;

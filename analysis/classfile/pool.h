@@ -138,9 +138,9 @@ unsigned pool_add_handle(struct pool *pool, enum handle_kind kind, unsigned meth
 unsigned pool_add_static_member(struct pool *pool, const struct member_ref *ref);
 
 /* These two change an entry that was read, but only as it is written: look-ups go on seeing the old one.
- * A call site or dynamic constant gets another bootstrap method; any member gets another descriptor. */
+ * A call site or dynamic constant gets another bootstrap method; any member gets another name and descriptor. */
 void pool_redirect_bootstrap(struct pool *pool, unsigned index, unsigned bootstrap);
-void pool_redirect_descriptor(struct pool *pool, unsigned index, struct slice descriptor);
+void pool_redirect_member(struct pool *pool, unsigned index, struct slice name, struct slice descriptor);
 
 bool pool_is_full(const struct pool *pool);
 void pool_write(const struct pool *pool, struct buffer *out);

@@ -154,10 +154,10 @@ void pool_redirect_bootstrap(struct pool *pool, unsigned index, unsigned bootstr
     patch(pool, index, 0, bootstrap);
 }
 
-void pool_redirect_descriptor(struct pool *pool, unsigned index, struct slice descriptor)
+void pool_redirect_member(struct pool *pool, unsigned index, struct slice name, struct slice descriptor)
 {
-    unsigned name = pool_add_utf8(pool, pool_member(pool, index).name);
-    patch(pool, index, 1, add_pair(pool, CONSTANT_NAME_AND_TYPE, name, pool_add_utf8(pool, descriptor)));
+    unsigned name_index = pool_add_utf8(pool, name);
+    patch(pool, index, 1, add_pair(pool, CONSTANT_NAME_AND_TYPE, name_index, pool_add_utf8(pool, descriptor)));
 }
 
 bool pool_is_full(const struct pool *pool)

@@ -80,6 +80,35 @@ bool compiler_made_body(enum language language, unsigned access, struct slice na
     return (access & ACC_PRIVATE) && ((access & ACC_SYNTHETIC) || contains(name, SLICE("$lambda")));
 }
 
+/* What is left without the digits at its end. */
+static struct slice without_number(struct slice name)
+{
+    while (name.size > 0 && name.at[name.size - 1] >= '0' && name.at[name.size - 1] <= '9')
+        name.size--;
+    return name;
+}
+
+bool compiler_numbered_class(struct slice name)
+{
+    struct slice stem = without_number(name);
+    return stem.size < name.size && slice_ends_with(stem, SLICE("$"));
+}
+
+bool compiler_numbered_accessor(struct slice name)
+{
+    return name.size > strlen("access$") && slice_equals(without_number(name), SLICE("access$"));
+}
+
+bool compiler_moved_code_to(const struct class_file *file)
+{
+    bool found = compiler_numbered_class(file->name) || (file->access & ACC_ENUM) ||
+                 slice_ends_with(file->name, SLICE("$WhenMappings"));
+    for (size_t i = 0; i < file->methods.count && !found; i++)
+        found = (file->methods.items[i].access & ACC_SYNTHETIC) &&
+                compiler_numbered_accessor(pool_utf8(&file->pool, file->methods.items[i].name));
+    return found;
+}
+
 /* A forwarder's other calls box, unbox and check. */
 static bool is_plumbing(struct member_ref callee)
 {

@@ -26,6 +26,16 @@ void compiler_find_role(struct compiler compiler, const struct class_file *file,
 /* Whether the compiler made the method as the body of a lambda, or may have. */
 bool compiler_made_body(enum language language, unsigned access, struct slice name);
 
+/* Whether the compiler gave the class a number for a name, by its position in the source. */
+bool compiler_numbered_class(struct slice name);
+
+/* Whether it is the name of a method such as access$000, through which javac reaches another class's private member. */
+bool compiler_numbered_accessor(struct slice name);
+
+/* Whether the class may hold part of another class's method: an anonymous class's code, the labels of a switch on an
+ * enum, or the member behind an accessor. */
+bool compiler_moved_code_to(const struct class_file *file);
+
 /* Whether Kotlin's compiler copies the method's code into its callers, which it takes from the class file. */
 bool compiler_inlines(const struct class_file *file, const struct member *method);
 

@@ -61,6 +61,8 @@ struct method_summary {
 struct class_summary {
     struct slice name, super_name; /* in internal form: "java/lang/Object", whose super_name is empty */
     struct slice source_file;      /* empty if unknown */
+    /* The class file, if it holds part of what other classes' methods mean: see weaver/saving/neighbours.h. */
+    struct slice bytes;
     const struct origin *origin;
     const struct slice *interfaces;
     const struct method_summary *methods; /* in the class file's order */

@@ -177,6 +177,7 @@ static struct class_summary *pack_summary(struct packer *packer, struct class_su
     summary.name = pack_text(packer, summary.name);
     summary.super_name = pack_text(packer, summary.super_name);
     summary.source_file = pack_text(packer, summary.source_file);
+    summary.bytes = pack_text(packer, summary.bytes);
     for (size_t i = 0; i < summary.interface_count; i++) {
         struct slice name = pack_text(packer, summary.interfaces[i]);
         if (packed)
@@ -207,6 +208,8 @@ struct class_summary *summary_read(struct job *job, struct slice bytes, const st
     struct class_summary summary = summarise(&file);
     struct class_summary unwoven;
     summary.origin = origin;
+    if (!(origin && origin->is_jdk) && compiler_moved_code_to(&file))
+        summary.bytes = bytes;
     if (summary.woven_for == RUNTIME_KILIM && summary.protocol_version == 0 && is_woven_by_kilim(&file)) {
         kilim_members_remove(&file);
         unwoven = summarise(&file);

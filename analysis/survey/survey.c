@@ -100,9 +100,9 @@ static bool check_pausable_method(const struct survey *survey, size_t index)
     return false;
 }
 
-/* javac 8 and ecj name a lambda's body as the method that encloses a class, and reflection then looks for it. */
-static bool has_local_class(const struct class_file *file)
+bool survey_has_local_class(const struct survey *survey)
 {
+    const struct class_file *file = survey->file;
     const struct attribute *nested = attributes_find(&file->attributes, &file->pool, SLICE("InnerClasses"));
     if (!nested)
         return false;
@@ -123,7 +123,7 @@ static enum plain_form plain_form_of_body(const struct survey *survey, size_t in
     if (body->plain_use)
         return PLAIN_FORM_STAYS;
     bool is_private = survey->summary->methods[index].access & ACC_PRIVATE;
-    return is_private && !body->is_named && !has_local_class(survey->file) ? PLAIN_FORM_IS_GONE : PLAIN_FORM_CALLS_TWIN;
+    return is_private && !body->is_named && !survey_has_local_class(survey) ? PLAIN_FORM_IS_GONE : PLAIN_FORM_CALLS_TWIN;
 }
 
 /* Only its code tells that a forwarder or a bridge is pausable, and only its code can be inlined. */

@@ -14,4 +14,7 @@
 bool survey_class(struct survey *survey, struct hierarchy *hierarchy, const struct class_summary *summary,
                   struct class_file *file, bool thorough);
 
+/* javac 8 and ecj name a lambda's body as the method that encloses such a class, and reflection then looks for it. */
+bool survey_has_local_class(const struct survey *survey);
+
 #endif

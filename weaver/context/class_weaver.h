@@ -9,6 +9,13 @@
 #include "weaver/saving/tables.h"
 #include "weaver/state/state_class.h"
 
+/* What a lambda calls once it is woven, and so what a stream knows it by. */
+struct lambda_target {
+    struct member_ref method;
+    enum handle_kind kind;
+    bool is_adapter;
+};
+
 struct class_weaver {
     struct job *job;
     struct class_file *file;
@@ -21,6 +28,7 @@ struct class_weaver {
     struct state_binder states;
     struct tables *tables;
     struct generated_classes generated; /* the classes that must be in place before this one is */
+    struct lambda_target *targets;      /* for each lambda in the survey, after rewrite_lambdas() */
     unsigned *twin_indexes;             /* by the pool index of a plain method */
     unsigned receiver_test;             /* the pool index of that method, once some site needs it */
     unsigned method_count, site_count;

@@ -86,20 +86,41 @@ static void emit_twin_case(struct assembler *out, const struct lambda *lambda, s
 }
 
 static void emit_cases(struct assembler *out, struct survey *survey, const struct lambda *lambda,
-                       struct member_ref target)
+                       struct lambda_target target)
 {
     struct member_ref direct = pool_member(out->pool, lambda->factory.target);
     direct.descriptor = descriptor_to_twin(out->arena, direct.descriptor);
-    bool is_direct = slice_equals(direct.name, target.name);
-    if (!is_direct)
-        emit_twin_case(out, lambda, target, false);
+    if (target.is_adapter)
+        emit_twin_case(out, lambda, target.method, false);
     /* Where a reference to one of the class's own methods has an adapter, it had none under protocol 1. */
     struct callee callee = survey_callee(survey, lambda->factory.target);
-    if (is_direct || (callee.kind == CALLEE_PAUSABLE && survey_own_method(survey, callee)))
+    if (!target.is_adapter || (callee.kind == CALLEE_PAUSABLE && survey_own_method(survey, callee)))
         emit_twin_case(out, lambda, direct, lambda->factory.target_kind != REF_INVOKE_STATIC);
 }
 
-void wrap_lambda_deserializer(struct class_weaver *weaver, const struct member_ref *targets)
+/* The text has "/name/the compiler's name/kind" for each body that was renamed. */
+static void emit_translation(struct assembler *out, const struct class_weaver *weaver)
+{
+    static const struct member_ref TRANSLATE = MEMBER_REF(CONSTANT_METHOD, "kilim/WeftSerialization", "translateLambda",
+                                                          "(" OBJECT_TYPE "Ljava/lang/Class;" STRING_TYPE ")" OBJECT_TYPE);
+    struct buffer names = {.arena = out->arena};
+    for (size_t i = 0; i < weaver->survey->lambdas.count; i++) {
+        const struct lambda_target *target = &weaver->targets[i];
+        struct slice own = pool_member(out->pool, weaver->survey->lambdas.items[i].factory.target).name;
+        if (!target->is_adapter && !slice_equals(own, target->method.name))
+            buffer_format(&names, "/%.*s/%.*s/%d", SLICE_ARGS(target->method.name), SLICE_ARGS(own), target->kind);
+    }
+    emit_op(out, OP_ALOAD_0);
+    emit_insn(out, (struct insn){.op = OP_LDC, .operand = (int32_t)weaver->file->this_class});
+    emit_string(out, buffer_slice(&names));
+    emit_member(out, OP_INVOKESTATIC, &TRANSLATE);
+    emit_indexed(out, OP_CHECKCAST, pool_add_text(out->pool, CONSTANT_CLASS, SLICE(SERIALIZED)));
+    emit_op(out, OP_ASTORE_0);
+    if (out->max_stack < 3)
+        out->max_stack = 3;
+}
+
+void wrap_lambda_deserializer(struct class_weaver *weaver)
 {
     const struct survey *survey = weaver->survey;
     struct class_file *file = weaver->file;
@@ -113,10 +134,12 @@ void wrap_lambda_deserializer(struct class_weaver *weaver, const struct member_r
 
     struct assembler out;
     assembler_init(&out, &weaver->types);
+    if (survey->hierarchy->runtime == RUNTIME_WEFT)
+        emit_translation(&out, weaver);
     for (size_t i = 0; i < survey->lambdas.count; i++) {
         const struct lambda *lambda = &survey->lambdas.items[i];
         if (lambda->implemented.kind == CALLEE_PAUSABLE && lambda->factory.is_serializable)
-            emit_cases(&out, weaver->survey, lambda, targets[i]);
+            emit_cases(&out, weaver->survey, lambda, weaver->targets[i]);
     }
     emit_op(&out, OP_ALOAD_0);
     emit_indexed(&out, OP_INVOKESTATIC, pool_add_member(weaver->pool, renamed));

@@ -6,9 +6,9 @@
 
 #include "weaver/context/class_weaver.h"
 
-/* For pausable lambdas: the compiler's method gets another name, and a new one calls it. `targets` holds the new target
- * of each lambda in the survey. */
-void wrap_lambda_deserializer(struct class_weaver *weaver, const struct member_ref *targets);
+/* The compiler's method gets another name, and a new one calls it. On Weft's runtime that first has Lambdas.java turn
+ * the names of names.h, and those of recorded releases, into the compiler's. */
+void wrap_lambda_deserializer(struct class_weaver *weaver);
 
 /* A call site as it has become. */
 struct retargeted_lambda {

@@ -4,6 +4,7 @@
 #include "weaver/lambda/adapter.h"
 #include "weaver/lambda/companion.h"
 #include "weaver/lambda/deserializer.h"
+#include "weaver/lambda/names.h"
 
 static const struct member_ref ALT_METAFACTORY =
     MEMBER_REF(CONSTANT_METHOD, METAFACTORY_CLASS, "altMetafactory",
@@ -82,41 +83,56 @@ static void write_bootstraps(struct class_weaver *weaver, const struct slice *wo
     bootstraps_write(&new, weaver->file);
 }
 
-/* The old handle stays in the pool, and tools that link every constant must find its method. */
-static void redirect_if_gone(struct class_weaver *weaver, unsigned target)
+/* The old handle stays in the pool even if no call site has it, and tools that link every constant must find its
+ * method. */
+static void redirect_target(struct class_weaver *weaver, const struct lambda *lambda)
 {
-    const struct method_survey *body = survey_own_method(weaver->survey, survey_callee(weaver->survey, target));
-    if (body && body->is_woven && body->plain_form == PLAIN_FORM_IS_GONE)
-        pool_redirect_descriptor(weaver->pool, target,
-                                 descriptor_to_twin(&weaver->job->method_arena, body->descriptor));
+    const struct method_survey *body =
+        survey_own_method(weaver->survey, survey_callee(weaver->survey, lambda->factory.target));
+    struct slice name = lambda_target_name(weaver, lambda);
+    bool is_gone = body && body->is_woven && body->plain_form == PLAIN_FORM_IS_GONE;
+    if (is_gone || (body && !slice_equals(name, body->name)))
+        pool_redirect_member(weaver->pool, lambda->factory.target, name,
+                             is_gone ? descriptor_to_twin(&weaver->job->method_arena, body->descriptor)
+                                     : body->descriptor);
+}
+
+/* Returns the entry of a pausable lambda, and changes `target` to the twin that it calls. */
+static struct slice rewrite_lambda(struct class_weaver *weaver, const struct lambda *lambda, struct lambda_target *target)
+{
+    if (lambda_needs_adapter(weaver, lambda))
+        *target = (struct lambda_target){add_adapter(weaver, lambda), REF_INVOKE_STATIC, true};
+    else
+        target->method.descriptor = descriptor_to_twin(&weaver->job->class_arena, target->method.descriptor);
+    unsigned method = pool_add_member(weaver->pool, target->method);
+    return woven_entry(weaver, &lambda->factory, pool_add_handle(weaver->pool, target->kind, method));
 }
 
 void rewrite_lambdas(struct class_weaver *weaver)
 {
     const struct survey *survey = weaver->survey;
     struct arena *arena = &weaver->job->class_arena;
-    struct member_ref *targets = ARENA_NEW(arena, struct member_ref, survey->lambdas.count);
     struct slice *woven = NULL;
-    bool has_serializable = false;
+    bool needs_deserializer = false;
+    weaver->targets = ARENA_NEW(arena, struct lambda_target, survey->lambdas.count);
     provide_runtime_companion(weaver);
     for (size_t i = 0; i < survey->lambdas.count; i++) {
         const struct lambda *lambda = &survey->lambdas.items[i];
-        const struct metafactory *factory = &lambda->factory;
-        if (lambda->implemented.kind != CALLEE_PAUSABLE)
-            continue;
+        struct lambda_target *target = &weaver->targets[i];
+        bool pauses = lambda->implemented.kind == CALLEE_PAUSABLE;
         arena_reset(&weaver->job->method_arena);
-        bool is_adapted = lambda_needs_adapter(weaver, lambda);
-        unsigned target = is_adapted ? pool_add_member(weaver->pool, add_adapter(weaver, lambda))
-                                     : twin_index(weaver, factory->target);
-        unsigned handle = pool_add_handle(weaver->pool, is_adapted ? REF_INVOKE_STATIC : factory->target_kind, target);
-        woven = woven ? woven : ARENA_NEW(arena, struct slice, weaver->pool->read_count);
-        woven[lambda->call_site] = woven_entry(weaver, factory, handle);
-        redirect_if_gone(weaver, factory->target);
-        targets[i] = pool_member(weaver->pool, target);
-        has_serializable |= factory->is_serializable;
+        *target = (struct lambda_target){pool_member(weaver->pool, lambda->factory.target),
+                                         .kind = lambda->factory.target_kind};
+        target->method.name = lambda_target_name(weaver, lambda);
+        if (pauses) {
+            woven = woven ? woven : ARENA_NEW(arena, struct slice, weaver->pool->read_count);
+            woven[lambda->call_site] = rewrite_lambda(weaver, lambda, target);
+        }
+        redirect_target(weaver, lambda);
+        needs_deserializer |= lambda->factory.is_serializable && (pauses || survey->hierarchy->runtime == RUNTIME_WEFT);
     }
     if (woven)
         write_bootstraps(weaver, woven);
-    if (has_serializable)
-        wrap_lambda_deserializer(weaver, targets);
+    if (needs_deserializer)
+        wrap_lambda_deserializer(weaver);
 }

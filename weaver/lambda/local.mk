@@ -8,4 +8,6 @@ libweft_la_SOURCES += \
 	weaver/lambda/deserializer.c \
 	weaver/lambda/deserializer.h \
 	weaver/lambda/lambda.c \
-	weaver/lambda/lambda.h
+	weaver/lambda/lambda.h \
+	weaver/lambda/names.c \
+	weaver/lambda/names.h

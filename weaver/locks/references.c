@@ -44,7 +44,7 @@ const bool *route_lock_references(struct hierarchy *hierarchy, struct type_table
         is_routed[i] = true;
         new.items[bootstrap_number(pool, &old, i)] = entry_with_target(pool, factory.entry, &method->in_runtime);
         factory.call_site.descriptor = call_site_descriptor(arena, factory.call_site.descriptor, method);
-        pool_redirect_descriptor(pool, i, factory.call_site.descriptor);
+        pool_redirect_member(pool, i, factory.call_site.name, factory.call_site.descriptor);
         if (factory.is_serializable)
             *LIST_ADD(arena, serializable) = (struct retargeted_lambda){i, factory, method->in_runtime};
     }

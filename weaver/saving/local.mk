@@ -3,6 +3,10 @@
 libweft_la_SOURCES += \
 	weaver/saving/code_hash.c \
 	weaver/saving/code_hash.h \
+	weaver/saving/finally_copies.c \
+	weaver/saving/finally_copies.h \
+	weaver/saving/neighbours.c \
+	weaver/saving/neighbours.h \
 	weaver/saving/references.c \
 	weaver/saving/references.h \
 	weaver/saving/serial_hooks.c \

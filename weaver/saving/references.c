@@ -3,6 +3,7 @@
 #include "analysis/classfile/descriptor.h"
 #include "analysis/hierarchy/convention.h"
 #include "weaver/assemble/assembler.h"
+#include "weaver/saving/neighbours.h"
 
 /* Each takes at most 12 bytes of the method. */
 enum { MOST_REFERENCES = 5000 };
@@ -31,12 +32,9 @@ static bool holds_constant(struct hierarchy *hierarchy, struct member_ref field)
     return owner && (owner->access & ACC_ENUM);
 }
 
-/* The field that a method stands for, or nothing. ecj's table for a switch is filled on first use. The JDK's fields
- * have no lasting names. */
+/* The field that a method stands for, or nothing. The JDK's fields have no lasting names. */
 static struct slice field_behind(struct hierarchy *hierarchy, struct member_ref callee)
 {
-    if (slice_starts_with(callee.name, SLICE("$SWITCH_TABLE$")))
-        return SLICE_JOIN(&hierarchy->job->class_arena, callee.owner, SLICE("."), callee.name);
     if (slice_starts_with(callee.owner, SLICE("java/")))
         return SLICE("");
     const struct method_summary *method =
@@ -52,11 +50,21 @@ int reference_to_static(struct references *references, const struct flow *flow, 
     if (reference.insn.op != OP_GETSTATIC && reference.insn.op != OP_INVOKESTATIC)
         return NO_REFERENCE;
     struct member_ref member = pool_member(&flow->file->pool, (unsigned)reference.insn.operand);
-    if (reference.insn.op == OP_INVOKESTATIC && slice_starts_with(member.descriptor, SLICE("()")))
+    if (is_switch_map(member.name)) /* its class has only a number */
+        reference.name = member.name;
+    else if (reference.insn.op == OP_INVOKESTATIC && slice_starts_with(member.descriptor, SLICE("()")))
         reference.name = field_behind(flow->hierarchy, member);
     else if (reference.insn.op == OP_GETSTATIC && !holds_constant(flow->hierarchy, member))
         reference.name = SLICE_JOIN(&flow->job->class_arena, member.owner, SLICE("."), member.name);
     return reference.name.size == 0 ? NO_REFERENCE : (int)add(references, reference);
+}
+
+void references_keep_static(struct references *references, unsigned field)
+{
+    struct member_ref member = pool_member(&references->survey->file->pool, field);
+    add(references, (struct reference){{.op = OP_GETSTATIC, .operand = (int32_t)field},
+                                       .name = SLICE_JOIN(&references->survey->job->class_arena, member.owner,
+                                                          SLICE("."), member.name)});
 }
 
 unsigned reference_to_class(struct references *references, struct insn ldc)

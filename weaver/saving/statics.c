@@ -201,3 +201,11 @@ void statics_write(struct static_finder *finder, const struct site *site, struct
         write_fields(finder, site, out);
     bits_add(out, 0, 1);
 }
+
+struct indexes statics_written(const struct static_finder *finder)
+{
+    struct indexes references = {0};
+    for (size_t i = 0; finder && i < finder->written.count; i++)
+        *LIST_ADD(finder->flow->arena, references) = finder->written.items[i] / (MOST_LEVELS + 1);
+    return references;
+}

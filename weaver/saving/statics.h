@@ -16,4 +16,7 @@ struct static_finder *static_finder_new(struct references *references, struct te
  * ingredient of one may be from, or lie among the elements of, so many levels down. May unwind. */
 void statics_write(struct static_finder *finder, const struct site *site, struct table_bits *out);
 
+/* The references that were written last, in the method arena. */
+struct indexes statics_written(const struct static_finder *finder);
+
 #endif

@@ -5,21 +5,21 @@
 #include "analysis/classfile/descriptor.h"
 #include "analysis/hierarchy/convention.h"
 #include "weaver/members/marks.h"
-#include "weaver/saving/variables.h"
 
-enum { METHOD_DIGEST_BITS = 24, CALLEE_DIGEST_BITS = 14, HASH_BITS = 32, TWIN_KIND_BITS = 2 };
+enum { CALLEE_DIGEST_BITS = 14, EXIT_BITS = 16, TWIN_KIND_BITS = 2 };
 
 enum twin_kind { TWIN_STATIC, TWIN_PRIVATE, TWIN_IN_PACKAGE, TWIN_INHERITED };
 
 /* A receiver other than `this` is the site's last variable. */
 enum call_kind { CALL_VIRTUAL, CALL_VIRTUAL_ON_THIS, CALL_STATIC, CALL_EXACT_ON_THIS, CALL_EXACT };
 
-struct tables *tables_new(struct survey *survey)
+struct tables *tables_new(struct survey *survey, struct type_table *types)
 {
     struct arena *arena = &survey->job->class_arena;
     struct tables *tables = ARENA_NEW(arena, struct tables, 1);
     tables->survey = survey;
-    tables->hasher.bootstraps = &survey->bootstraps;
+    tables->neighbours.hierarchy = survey->hierarchy;
+    tables->neighbours.own = (struct neighbour){survey->summary, survey->file, types, .bootstraps = &survey->bootstraps};
     tables->references.survey = survey;
     tables->out.text.arena = arena;
     bits_add(&tables->out, text_digest(survey->file->name, SLICE(""), CLASS_DIGEST_BITS), CLASS_DIGEST_BITS);
@@ -97,31 +97,86 @@ int32_t tables_first_site(const struct tables *tables, const struct plan *plan)
     return is_for_weft(tables) ? -(int32_t)(tables->site_count + plan->sites.count) : 1;
 }
 
-void tables_add_method(struct tables *tables, struct flow *flow, const struct plan *plan, struct state_use **states)
+/* Copies on the same kind of exit are told apart by their order, which holds only while they are as many. */
+static uint32_t exit_digest(struct flow *flow, const struct plan *plan, const struct finally_copies *copies,
+                            const struct site *site)
 {
-    if (plan->frame_use != FRAME_SAVED || !is_for_weft(tables))
-        return;
-    const struct pool *pool = &flow->file->pool;
+    const char *exit = finally_exit(copies, site->insn);
+    unsigned position = 0;
+    unsigned count = 0;
+    flow_spend(flow, plan->sites.count, 0);
+    for (const struct site *other = plan->sites.items; other < plan->sites.items + plan->sites.count; other++) {
+        if (finally_last_copy(copies, other->insn) == finally_last_copy(copies, site->insn) &&
+            strcmp(finally_exit(copies, other->insn), exit) == 0) {
+            count++;
+            position += other < site;
+        }
+    }
+    return text_digest(slice_of(exit), slice_of(count > 1 ? arena_format(flow->arena, " %u of %u", position, count) : ""),
+                       EXIT_BITS);
+}
+
+static void write_copies(struct table_bits *out, struct flow *flow, const struct plan *plan,
+                         const struct finally_copies *copies)
+{
+    for (const struct site *site = plan->sites.items; copies->last && site < plan->sites.items + plan->sites.count; site++) {
+        const struct site *last = plan->site_at[finally_last_copy(copies, site->insn)];
+        if (!last || (last == site && !*finally_exit(copies, site->insn)))
+            continue;
+        bits_add(out, 1, 1);
+        bits_add_number(out, (uint32_t)(site - plan->sites.items));
+        bits_add_number(out, (uint32_t)(last - site));
+        bits_add(out, exit_digest(flow, plan, copies, site), EXIT_BITS);
+    }
+    bits_add(out, 0, 1);
+}
+
+static void write_sites(struct tables *tables, struct flow *flow, const struct plan *plan, struct state_use **states,
+                        struct tabled_site *kept)
+{
     struct table_bits *out = &tables->out;
     struct variable_writer variables = variable_writer_new(out, &tables->values, &tables->references, flow, plan);
-    struct slice name = pool_utf8(pool, flow->method->name);
-    struct slice descriptor = pool_utf8(pool, flow->method->descriptor);
-    write_twin(tables, name, descriptor, flow->method->access);
-    *LIST_ADD(&flow->job->class_arena, tables->keys) = method_key(name, descriptor);
-    tables->site_count += plan->sites.count;
-    bits_add_text(out, name);
-    bits_add(out, code_hash(&tables->hasher, flow), HASH_BITS);
     bits_add_number(out, (uint32_t)plan->sites.count - 1);
     for (size_t i = 0; i < plan->sites.count; i++) {
         const struct site *site = &plan->sites.items[i];
-        bits_add_number(out, count_calls(flow, i > 0 ? site[-1].insn + 1 : 0, site->insn));
+        uint32_t calls = count_calls(flow, i > 0 ? site[-1].insn + 1 : 0, site->insn);
+        bits_add_number(out, calls);
         write_callee(tables, flow, site);
         bits_add_signed(out, flow->insns[site->insn].line - tables->line);
         tables->line = flow->insns[site->insn].line;
         bits_add_signed(out, (int32_t)site->number - (i > 0 ? (int32_t)site[-1].number + 1 : 0));
         write_state(tables, states[site->group->members.items[0]->number]);
         variables_write(&variables, site);
+        if (kept)
+            kept[i] = (struct tabled_site){
+                calls + (i > 0 ? kept[i - 1].call + 1 : 0),
+                arena_copy(flow->arena, variables.last, variables.last_count, sizeof *variables.last),
+                variables.last_count, statics_written(variables.statics)};
     }
+}
+
+struct tabled_method tables_add_method(struct tables *tables, struct flow *flow, const struct plan *plan,
+                                       struct state_use **states)
+{
+    if (plan->frame_use != FRAME_SAVED || !is_for_weft(tables))
+        return (struct tabled_method){0};
+    struct tabled_method method = {
+        code_hashes(&tables->neighbours, flow), finally_copies_find(&tables->neighbours, flow),
+        tables->keeps_sites ? ARENA_NEW(flow->arena, struct tabled_site, plan->sites.count) : NULL};
+    struct table_bits *out = &tables->out;
+    struct slice name = pool_utf8(&flow->file->pool, flow->method->name);
+    struct slice descriptor = pool_utf8(&flow->file->pool, flow->method->descriptor);
+    bool hashes_differ = method.hashes.shallow != method.hashes.deep;
+    write_twin(tables, name, descriptor, flow->method->access);
+    *LIST_ADD(&flow->job->class_arena, tables->keys) = method_key(name, descriptor);
+    tables->site_count += plan->sites.count;
+    bits_add_text(out, name);
+    bits_add(out, method.hashes.deep, HASH_BITS);
+    bits_add(out, hashes_differ, 1);
+    bits_add(out, method.hashes.shallow, hashes_differ ? HASH_BITS : 0);
+    write_sites(tables, flow, plan, states, method.sites);
+    write_copies(out, flow, plan, &method.copies);
+    return method;
 }
 
 static int compare_keys(const void *a, const void *b)
@@ -172,22 +227,25 @@ static size_t fitting_size(struct slice text)
     return text.size <= UINT16_MAX ? text.size : UINT16_MAX - ((uint8_t)text.at[UINT16_MAX] == 0x80);
 }
 
+void tables_add_constant(struct class_file *file, const char *name, struct slice text)
+{
+    for (unsigned part = 0; text.size > 0; part++) {
+        size_t size = fitting_size(text);
+        add_constant_field(file, file->access & ACC_INTERFACE ? ACC_PUBLIC : ACC_PRIVATE,
+                           slice_of(part == 0 ? name : arena_format(&file->job->class_arena, "%s%u", name, part)),
+                           SLICE("Ljava/lang/String;"),
+                           pool_add_text(&file->pool, CONSTANT_STRING, slice_cut(text, 0, size)));
+        text = slice_cut(text, size, text.size);
+    }
+}
+
 void tables_attach(struct tables *tables, struct type_table *types)
 {
     if (!is_for_weft(tables))
         return;
-    struct class_file *file = tables->survey->file;
     bits_add(&tables->out, 0, 1);
     write_other_twins(tables);
     write_names(tables);
     references_attach(&tables->references, types);
-    struct slice rest = bits_finish(&tables->out);
-    for (unsigned part = 0; rest.size > 0; part++) {
-        size_t size = fitting_size(rest);
-        add_constant_field(
-            file, file->access & ACC_INTERFACE ? ACC_PUBLIC : ACC_PRIVATE,
-            slice_of(part == 0 ? TABLE_NAME : arena_format(&file->job->class_arena, TABLE_NAME "%u", part)),
-            SLICE("Ljava/lang/String;"), pool_add_text(&file->pool, CONSTANT_STRING, slice_cut(rest, 0, size)));
-        rest = slice_cut(rest, size, rest.size);
-    }
+    tables_add_constant(tables->survey->file, TABLE_NAME, bits_finish(&tables->out));
 }

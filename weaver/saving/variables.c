@@ -2,31 +2,6 @@
 
 #include "analysis/hierarchy/convention.h"
 
-/* What the code shows of a value. A null is the number 0. */
-enum value_origin {
-    ORIGIN_UNKNOWN,
-    ORIGIN_NUMBER,
-    ORIGIN_TEMPORARY,
-    ORIGIN_LOOP,
-    ORIGIN_ITERATOR, /* one that the method made, and does more with than step it */
-    ORIGIN_STRING,
-    ORIGIN_CLASS,
-    ORIGIN_THIS,
-};
-
-/* The first five are in the order of a state's fields. The others are ints that the debug table knows better. */
-static const char TYPES[] = "LIJDFZCBS";
-
-struct variable {
-    unsigned slot, type, name;
-    unsigned detail; /* a temporary's depth, or the digest of another object's class plus one, or 0 */
-    enum value_origin origin;
-    const struct insn *constant; /* null for a zero that no instruction stands for */
-    bool is_in_field, is_new;
-    enum field_kind kind;
-    unsigned field; /* among those of its kind */
-};
-
 struct variable_writer variable_writer_new(struct table_bits *out, struct recent *values, struct references *references,
                                            struct flow *flow, const struct plan *plan)
 {
@@ -68,9 +43,9 @@ static unsigned type_position(const struct pool *pool, vtype type, const struct 
 {
     if (type == TYPE_INT && declared) {
         struct slice descriptor = pool_utf8(pool, declared->type);
-        const char *found = descriptor.size == 1 ? strchr(TYPES + FIELD_KINDS, descriptor.at[0]) : NULL;
+        const char *found = descriptor.size == 1 ? strchr(VARIABLE_TYPES + FIELD_KINDS, descriptor.at[0]) : NULL;
         if (found && *found)
-            return (unsigned)(found - TYPES);
+            return (unsigned)(found - VARIABLE_TYPES);
     }
     return field_kind_of(type);
 }

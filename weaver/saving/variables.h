@@ -23,6 +23,31 @@
 
 enum { CLASS_DIGEST_BITS = 10 };
 
+/* What the code shows of a value. A null is the number 0. */
+enum value_origin {
+    ORIGIN_UNKNOWN,
+    ORIGIN_NUMBER,
+    ORIGIN_TEMPORARY,
+    ORIGIN_LOOP,
+    ORIGIN_ITERATOR, /* one that the method made, and does more with than step it */
+    ORIGIN_STRING,
+    ORIGIN_CLASS,
+    ORIGIN_THIS,
+};
+
+/* The first five are in the order of a state's fields. The others are ints that the debug table knows better. */
+static const char VARIABLE_TYPES[] = "LIJDFZCBS";
+
+struct variable {
+    unsigned slot, type, name;
+    unsigned detail; /* a temporary's depth, or the digest of another object's class plus one, or 0 */
+    enum value_origin origin;
+    const struct insn *constant; /* null for a zero that no instruction stands for */
+    bool is_in_field, is_new;
+    enum field_kind kind;
+    unsigned field; /* among those of its kind */
+};
+
 struct variable_writer {
     struct table_bits *out;
     struct recent *values;
@@ -33,7 +58,7 @@ struct variable_writer {
     struct static_finder *statics;
     struct local_variables declared;
     const struct local_variable **declared_by_slot; /* at this call */
-    struct variable *last, *next;
+    struct variable *last, *next; /* `last` has those that were written last */
     size_t last_count;
 };
 

@@ -197,8 +197,8 @@ public abstract class Continuation implements Fiber.Worker {
     }
 
     /**
-     * Is called while restoring, for each saved frame whose method has changed since. To accept one, call
-     * {@link ChangedFrame#resumeAt}. The default accepts none.
+     * Is called while restoring, for each saved frame whose method has changed since. To accept one that no record
+     * of releases carries, call {@link ChangedFrame#resumeAt}. The default does nothing.
      */
     protected void carryOver(ChangedFrame frame) {}
 

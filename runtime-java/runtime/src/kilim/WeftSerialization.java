@@ -2,6 +2,8 @@ package kilim;
 
 import java.io.Externalizable;
 import java.io.IOException;
+import java.io.InvalidClassException;
+import java.io.InvalidObjectException;
 import java.io.NotSerializableException;
 import java.io.ObjectInput;
 import java.io.ObjectInputStream;
@@ -12,6 +14,7 @@ import java.util.List;
 import kilim.internal.frames.PausedStack;
 import kilim.internal.reflect.ClassCache;
 import kilim.internal.save.Format;
+import kilim.internal.save.Lambdas;
 import kilim.internal.save.Snapshot;
 import kilim.internal.save.StackWriter;
 
@@ -65,12 +68,22 @@ public final class WeftSerialization {
         }
         Object[] objects = new Object[Format.objectCount(bytes)];
         for (int i = 0; i < objects.length; i++) {
-            objects[i] = in.readObject();
+            try {
+                objects[i] = in.readObject();
+            } catch (InvalidObjectException | RuntimeException failure) {
+                Lambdas.throwRefusalIn(failure);
+                throw failure;
+            }
         }
         Continuation continuation = (Continuation) object;
         if (continuation.load(new SavedStack(bytes, objects)) && in instanceof ObjectInputStream) {
             ((ObjectInputStream) in).registerValidation(continuation::openLoops, 0);
         }
+    }
+
+    /** Takes a {@code SerializedLambda} to one that its class knows: see weaver/lambda/deserializer.h. */
+    public static Object translateLambda(Object form, Class<?> owner, String names) throws InvalidClassException {
+        return Lambdas.translate(form, owner, names);
     }
 
     static void requireHooks(Continuation continuation) throws NotSerializableException {

@@ -18,7 +18,7 @@ final class ClassTable {
     static final String WEAVE_AGAIN =
             "Weave it again with this release, from unwoven classes, and let a shrinker use the runtime's rules";
 
-    private static final String NAME = "$frames";
+    static final String NAME = "$frames";
     /** A part of the text that is shorter than this is the last. */
     private static final int FULL_PART = Short.MAX_VALUE;
     /** Made on first use: a class whose initialiser has met a full heap or stack stays unusable. */
@@ -37,6 +37,9 @@ final class ClassTable {
     String[] references = {};
     /** Why there is no table, or null. */
     String absence;
+
+    /** Null until a save of other code needs it. */
+    volatile Releases releases;
 
     private volatile Method resolver;
 
@@ -74,7 +77,7 @@ final class ClassTable {
 
     /** Whether a release wove it whose frames do not know their methods. */
     static boolean isOld(Class<?> type) {
-        return Receivers.isWoven(type) && part(type, 0) == null;
+        return Receivers.isWoven(type) && part(type, NAME, 0) == null;
     }
 
     /** Null if no such twin can pause. */
@@ -111,7 +114,7 @@ final class ClassTable {
     }
 
     private static ClassTable load(Class<?> type) {
-        Field first = Fields.isOfJdk(type) ? null : part(type, 0);
+        Field first = Fields.isOfJdk(type) ? null : part(type, NAME, 0);
         String absence = "it was not woven, or was woven by an older release. " + WEAVE_AGAIN;
         try {
             if (first != null) {
@@ -132,18 +135,28 @@ final class ClassTable {
     }
 
     private static ClassTable parse(Class<?> type, String first) {
-        StringBuilder text = new StringBuilder(first);
-        for (int number = 1; first.length() >= FULL_PART && part(type, number) != null; number++) {
-            text.append(Fields.get(Fields.open(part(type, number)), null));
-        }
         ClassTable table = new ClassTable(type);
-        SiteReader.read(table, text.toString());
+        SiteReader.read(table, whole(type, NAME, first));
         return table;
     }
 
-    private static Field part(Class<?> type, int number) {
+    /** The text of the constant with this name, or null if the class has none. */
+    static String constant(Class<?> type, String name) {
+        Field first = part(type, name, 0);
+        return first == null ? null : whole(type, name, (String) Fields.get(Fields.open(first), null));
+    }
+
+    private static String whole(Class<?> type, String name, String first) {
+        StringBuilder text = new StringBuilder(first);
+        for (int number = 1; first.length() >= FULL_PART && part(type, name, number) != null; number++) {
+            text.append(Fields.get(Fields.open(part(type, name, number)), null));
+        }
+        return text.toString();
+    }
+
+    private static Field part(Class<?> type, String name, int number) {
         try {
-            return type.getDeclaredField(number == 0 ? NAME : NAME + number);
+            return type.getDeclaredField(number == 0 ? name : name + number);
         } catch (NoSuchFieldException | NoClassDefFoundError absent) {
             return null;
         }

@@ -29,7 +29,7 @@ final class LambdaTarget {
         }
     }
 
-    private static Object get(Object form, String getter) throws ReflectiveOperationException {
+    static Object get(Object form, String getter) throws ReflectiveOperationException {
         return form.getClass().getMethod(getter).invoke(form);
     }
 }

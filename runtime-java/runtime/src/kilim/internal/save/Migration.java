@@ -2,6 +2,7 @@ package kilim.internal.save;
 
 import java.io.InvalidClassException;
 import java.util.ArrayDeque;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -10,16 +11,22 @@ import java.util.Queue;
 import java.util.function.Consumer;
 import kilim.ChangedFrame;
 
-/** Carries a saved frame over to a method whose code has changed, as the continuation directs. */
+/** Carries a saved frame over to a method whose code has changed, as the record or the continuation directs. */
 final class Migration implements ChangedFrame {
     private final Place saved;
+    private final Object callee;
+    /** What the record says of its pause, or null. */
+    private final Releases.Pause recorded;
     private final Map<String, Object> variables = new LinkedHashMap<>();
     /** The positions of the saved values that have no name: locals, and then the operand stack. */
     private final Queue<Integer> unnamed = new ArrayDeque<>();
     private int chosenCall;
 
-    private Migration(Place saved) {
+    private Migration(Place saved, Object callee) {
         this.saved = saved;
+        this.callee = callee;
+        Map<Integer, Releases.Pause> pauses = Releases.of(saved.twin.table).find(saved.twin, saved.hash);
+        recorded = pauses == null ? null : pauses.get(saved.call);
         for (int i = 0; i < saved.names.length; i++) {
             if (saved.names[i].isEmpty()) {
                 unnamed.add(i);
@@ -29,19 +36,43 @@ final class Migration implements ChangedFrame {
         }
     }
 
-    static Place.Values carry(Place saved, Twin twin, Consumer<ChangedFrame> director) throws InvalidClassException {
-        Migration migration = new Migration(saved);
+    /** The callee gives its name as its text. */
+    static Place.Values carry(Place saved, Object callee, Consumer<ChangedFrame> director)
+            throws InvalidClassException {
+        Migration migration = new Migration(saved, callee);
         director.accept(migration);
-        if (migration.chosenCall == 0) {
-            throw migration.refusal("Continuation.carryOver can take the save across the change");
+        boolean followsRecord =
+                migration.recorded != null && (migration.chosenCall == 0 || migration.chosenCall == saved.occurrence);
+        return followsRecord ? migration.valuesFor(saved.twin.siteAt(migration.recorded.call), migration.recorded)
+                             : migration.valuesFor(migration.chosenSite(), null);
+    }
+
+    private Site chosenSite() throws InvalidClassException {
+        if (chosenCall == 0) {
+            throw refusal("A record of releases, or Continuation.carryOver, can take the save across the change");
         }
-        for (Site site : twin.sites) {
-            if (site.link.callee.digest == saved.calleeDigest && site.occurrence == migration.chosenCall) {
-                return migration.valuesFor(site);
-            }
+        Site[] calls = Arrays.stream(saved.twin.sites)
+                               .filter(site -> site.link.callee.digest == saved.calleeDigest)
+                               .toArray(Site[] ::new);
+        boolean isForm1 = saved.exit == Place.UNKNOWN;
+        int occurrence = !isForm1 ? chosenCall : chosenCall <= calls.length ? calls[chosenCall - 1].occurrence : 0;
+        Site[] copies = Arrays.stream(calls).filter(site -> site.occurrence == occurrence).toArray(Site[] ::new);
+        if (copies.length == 0) {
+            throw refusal("It now makes the call that it is paused in fewer than " + chosenCall + " times");
         }
-        throw migration.refusal(
-                "It now makes the call that it is paused in fewer than " + migration.chosenCall + " times");
+        Site[] fitting = Arrays.stream(copies)
+                                 .filter(site -> isForm1 ? copies.length == 1 || unnamedIn(site) == unnamed.size()
+                                                         : site.exit == saved.exit)
+                                 .toArray(Site[] ::new);
+        if (fitting.length != 1) {
+            throw refusal("Either call is in a finally block, and the new code has no single way out of the try block "
+                          + "that is the one that the save took");
+        }
+        return fitting[0];
+    }
+
+    private static long unnamedIn(Site site) {
+        return Arrays.stream(site.variables).filter(each -> !each.isKnown() && each.value.name == null).count();
     }
 
     @Override
@@ -52,6 +83,16 @@ final class Migration implements ChangedFrame {
     @Override
     public String version() {
         return String.format("%08x", saved.hash);
+    }
+
+    @Override
+    public String callee() {
+        return callee.toString();
+    }
+
+    @Override
+    public int line() {
+        return saved.line > 0 ? saved.line : -1;
     }
 
     @Override
@@ -77,7 +118,7 @@ final class Migration implements ChangedFrame {
         return type == 'L' ? saved.values.objects[index] : Variable.box(type, saved.values.numbers[index]);
     }
 
-    private Place.Values valuesFor(Site site) throws InvalidClassException {
+    private Place.Values valuesFor(Site site, Releases.Pause pause) throws InvalidClassException {
         Place.Values values = new Place.Values(site.variables.length);
         Map<Integer, Object> byField = new HashMap<>();
         values.site = site;
@@ -88,7 +129,9 @@ final class Migration implements ChangedFrame {
             if (variable.isKnown()) {
                 continue;
             }
-            Object value = variable.value.name == null ? nextUnnamed(variable) : named(variable);
+            Object value = pause != null                 ? asRecorded(variable, pause)
+                           : variable.value.name == null ? nextUnnamed(variable)
+                                                         : named(variable);
             boolean isObject = variable.value.kind == Variable.OBJECT;
             values.objects[i] = value;
             values.numbers[i] = isObject ? 0 : unbox(variable, value);
@@ -98,11 +141,25 @@ final class Migration implements ChangedFrame {
             }
             byField.put(variable.field, content);
         }
-        if (!unnamed.isEmpty()) {
+        if (pause == null && !unnamed.isEmpty()) {
             throw refusal(
                     "The save has more unnamed values, such as loops and unfinished expressions, than the new call");
         }
         return values;
+    }
+
+    /** A value that carryOver has put under a new name wins over the one that the record finds under an old one. */
+    private Object asRecorded(Variable variable, Releases.Pause pause) throws InvalidClassException {
+        Integer place = pause.sources.get(variable.place);
+        for (int i = 0; place != null && i < saved.places.length; i++) {
+            if (saved.places[i] == place) {
+                String name = variable.value.name;
+                boolean isGiven = variables.containsKey(name) && !Arrays.asList(saved.names).contains(name);
+                return isGiven ? variables.get(name) : variables.getOrDefault(saved.names[i], boxed(i));
+            }
+        }
+        // Form 1 lacks an iterator that is kept only for its entry's sake.
+        return place != null && variable.value.origin == Variable.Origin.LOOP ? null : named(variable);
     }
 
     private Object named(Variable variable) throws InvalidClassException {

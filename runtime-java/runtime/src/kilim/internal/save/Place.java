@@ -8,6 +8,8 @@ import kilim.State;
  * A pausing call as the stored form describes it: in terms of the original code, and of nothing that the weaver chose.
  */
 final class Place {
+    static final int UNKNOWN = -1;
+
     private static final int DIGEST_BYTES = 3;
     private static final int CALLEE_BYTES = 2;
 
@@ -18,6 +20,9 @@ final class Place {
     final int call;
     final int calleeDigest;
     final int occurrence;
+    /** Both are {@link #UNKNOWN} in form 1, whose occurrence counts each copy of a finally block. */
+    final int exit;
+    final int line;
     /** For each variable. A name may be empty. */
     final int[] places;
     final char[] types;
@@ -49,7 +54,7 @@ final class Place {
         }
     }
 
-    Place(String className, ByteReader in) throws StreamCorruptedException {
+    Place(String className, ByteReader in, int version) throws StreamCorruptedException {
         this.className = className;
         method = in.text();
         digest = (int) in.fixed(DIGEST_BYTES);
@@ -57,6 +62,8 @@ final class Place {
         call = in.number();
         calleeDigest = (int) in.fixed(CALLEE_BYTES);
         occurrence = in.number();
+        exit = version == 1 ? UNKNOWN : in.number();
+        line = version == 1 ? UNKNOWN : in.number();
         int count = in.count();
         places = new int[count];
         types = new char[count];
@@ -85,6 +92,8 @@ final class Place {
         out.number(site.call);
         out.fixed(site.link.callee.digest, CALLEE_BYTES);
         out.number(site.occurrence);
+        out.number(site.exit);
+        out.number(site.line);
         out.number(Arrays.stream(site.variables).filter(variable -> variable.isStored).count());
         for (Variable variable : site.variables) {
             if (variable.isStored) {
@@ -129,7 +138,7 @@ final class Place {
 
     /** Where its twin has the same call, if the code has not changed. */
     Object location() {
-        Site site = twin.hash == hash ? twin.siteAt(call) : null;
+        Site site = twin.isAt(hash) ? twin.siteAt(call) : null;
         return site == null ? this : site.location();
     }
 

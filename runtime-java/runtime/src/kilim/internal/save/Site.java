@@ -24,8 +24,10 @@ final class Site {
     int line;
     /** How many calls of any kind come before it in the method. */
     int call;
-    /** Which of the method's calls to this callee it is, from 1. */
+    /** Which of the source's calls to this callee it is, from 1. The copies of a finally block count as one. */
     int occurrence;
+    /** A digest of the way out on which its copy lies, or 0: see weaver/saving/finally_copies.h. */
+    int exit;
     /** What it saves as {@code State.pc}. */
     int number;
     StateClass state;

@@ -11,6 +11,7 @@ import java.util.Map;
 /** Parses a class's table. weaver/saving/tables.h and variables.h describe it. */
 final class SiteReader {
     static final int CLASS_DIGEST_BITS = 10;
+    private static final int EXIT_BITS = 16;
 
     /** For each kind of twin that the weaver tells apart. */
     private final int[] modifiers = {Modifier.STATIC, Modifier.PRIVATE, 0, Modifier.PUBLIC};
@@ -59,16 +60,15 @@ final class SiteReader {
         twin.table = table;
         twin.name = in.text();
         twin.hash = in.bits(Integer.SIZE);
+        twin.shallowHash = in.flag() ? in.bits(Integer.SIZE) : twin.hash;
         twin.sites = new Site[in.number() + 1];
         table.pausing.add(twin);
         table.sites.addAll(Arrays.asList(twin.sites));
-        Map<Integer, Integer> occurrences = new HashMap<>();
         for (int i = 0; i < twin.sites.length; i++) {
             Site last = i == 0 ? null : twin.sites[i - 1];
             int call = in.number() + (last == null ? 0 : last.call + 1);
             Site site = new Site(twin, new Link(table.type, in.mention(callees, this::readCallee)));
             site.call = call;
-            site.occurrence = occurrences.merge(site.link.callee.digest, 1, Integer::sum);
             line += in.signed();
             site.line = line;
             site.number = in.signed() + (last == null ? -table.sites.size() : last.number + 1);
@@ -78,6 +78,23 @@ final class SiteReader {
             site.statics = readStatics();
             twin.sites[i] = site;
             table.sites.set(~site.number, site);
+        }
+        readCopies(twin.sites);
+    }
+
+    private void readCopies(Site[] sites) {
+        int[] toLast = new int[sites.length];
+        while (in.flag()) {
+            int position = in.number();
+            toLast[position] = in.number();
+            sites[position].exit = in.bits(EXIT_BITS);
+        }
+        Map<Integer, Integer> occurrences = new HashMap<>();
+        for (int i = 0; i < sites.length; i++) {
+            sites[i].occurrence = toLast[i] == 0 ? occurrences.merge(sites[i].link.callee.digest, 1, Integer::sum) : 0;
+        }
+        for (int i = 0; i < sites.length; i++) {
+            sites[i].occurrence = sites[i + toLast[i]].occurrence;
         }
     }
 

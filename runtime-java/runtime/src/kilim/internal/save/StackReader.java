@@ -103,21 +103,29 @@ public final class StackReader {
     private Leaf readPiece(Object body) throws ObjectStreamException {
         link = Link.toBody(body);
         receiver = body;
-        int code = in.number();
-        for (; code >= Format.NEW_PLACE; code = in.number()) {
-            Place place = readPlace(code - Format.NEW_PLACE);
+        for (Object next = readCallee(); ; ) {
+            if (next instanceof Leaf) {
+                requireCallOf(((Leaf) next).twin);
+                return (Leaf) next;
+            }
+            Place place = (Place) next;
             if (place.twin == null || !link.goesTo(place.twin, receiver)) {
                 place.twin = follow(place);
             }
             values.readInto(place);
-            restoreFrame(place);
+            next = readCallee();
+            restoreFrame(place, next);
         }
-        Leaf leaf = Leaf.numbered(code);
-        if (leaf == null) {
+    }
+
+    /** The place of the next frame, or the leaf. */
+    private Object readCallee() throws StreamCorruptedException {
+        int code = in.number();
+        Object callee = code >= Format.NEW_PLACE ? readPlace(code - Format.NEW_PLACE) : Leaf.numbered(code);
+        if (callee == null) {
             throw ByteReader.damaged("it ends in no known pause");
         }
-        requireCallOf(leaf.twin);
-        return leaf;
+        return callee;
     }
 
     private Place readPlace(int number) throws StreamCorruptedException {
@@ -129,7 +137,7 @@ public final class StackReader {
         }
         String className = in.text();
         Place place = new Place(
-                className.isEmpty() && !places.isEmpty() ? places.get(places.size() - 1).className : className, in);
+                className.isEmpty() && !places.isEmpty() ? places.get(places.size() - 1).className : className, in, version);
         places.add(place);
         return place;
     }
@@ -142,12 +150,21 @@ public final class StackReader {
             throw new InvalidClassException(place.className, "cannot resume " + place + ": " + table.absence);
         }
         Twin twin = table == null ? null : table.find(place.method, place.digest);
+        if (table != null && !Link.isOpaque(receiver) && (twin == null || !leadsTo(twin, place))) {
+            twin = table.pausing.stream().filter(other -> leadsTo(other, place)).findFirst().orElse(twin);
+        }
         if (twin == null) {
             throw new InvalidClassException(place.className,
                     "the save is paused in " + place + ", and no method that pauses has that name and those types now");
         }
         requireCallOf(twin);
         return twin;
+    }
+
+    /** Whether the current call goes to a method that has the saved code, or has had it, under whatever name. */
+    private boolean leadsTo(Twin twin, Place place) {
+        return (twin.isAt(place.hash) || Releases.of(twin.table).find(twin, place.hash) != null)
+                && (values.lacksStatic || link.goesTo(twin, receiver));
     }
 
     private void requireCallOf(Twin twin) throws InvalidClassException {
@@ -158,11 +175,11 @@ public final class StackReader {
         }
     }
 
-    private void restoreFrame(Place saved) throws ObjectStreamException {
+    private void restoreFrame(Place saved, Object callee) throws ObjectStreamException {
         Twin twin = saved.twin;
         Place.Values given = saved.values;
-        if (twin.hash != saved.hash) {
-            given = Migration.carry(saved, twin, carryOver);
+        if (!twin.isAt(saved.hash)) {
+            given = Migration.carry(saved, callee instanceof Leaf ? ((Leaf) callee).twin : callee, carryOver);
         } else if (given.site == null || given.site.twin != twin) {
             Site site = twin.siteAt(saved.call);
             if (site == null) {

@@ -19,8 +19,9 @@ final class Twin {
     // The rest is set only if it can pause.
     ClassTable table;
     String name;
-    /** Of its original code. */
+    /** Of its original code, and the same as a save in form 1 has it: see weaver/saving/code_hash.h. */
     int hash;
+    int shallowHash;
     /** In the code's order. */
     Site[] sites;
 
@@ -44,6 +45,11 @@ final class Twin {
     /** What a site that names the method knows of a digest. */
     static int shortened(int digest) {
         return digest >>> DIGEST_BITS - Site.Callee.DIGEST_BITS;
+    }
+
+    /** Whether a save with this hash is of the code that it has now. */
+    boolean isAt(int savedHash) {
+        return savedHash == hash || savedHash == shallowHash && Releases.of(table).find(this, savedHash) == null;
     }
 
     /** Null if that call does not pause. */

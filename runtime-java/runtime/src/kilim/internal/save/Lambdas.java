@@ -1,0 +1,89 @@
+package kilim.internal.save;
+
+import java.io.InvalidClassException;
+import java.lang.reflect.Method;
+import java.util.regex.Pattern;
+
+/**
+ * Gives a saved lambda the name that the compiler has for its body today: see weaver/lambda/names.h. It handles {@code
+ * SerializedLambda} by reflection, since Android lacks that.
+ */
+public final class Lambdas {
+    private static final Pattern BODY = Pattern.compile("\\$body[0-9a-f]{8}(\\$[0-9]+)?$");
+    private static final String LAST_FIBER = "Lkilim/Fiber;)";
+
+    private final Object form;
+    private String name;
+    private String descriptor;
+    private int kind;
+    private int[] captures;
+
+    private Lambdas(Object form) throws ReflectiveOperationException {
+        this.form = form;
+        name = (String) get("ImplMethodName");
+        descriptor = (String) get("ImplMethodSignature");
+        kind = (Integer) get("ImplMethodKind");
+    }
+
+    /** The names are "/name/the compiler's name/kind" for each body. */
+    public static Object translate(Object form, Class<?> owner, String names) throws InvalidClassException {
+        try {
+            Lambdas lambda = new Lambdas(form);
+            boolean isChanged = lambda.followRecord(owner);
+            if (BODY.matcher(lambda.name).find()) {
+                lambda.takeCompilersName(owner, names);
+                isChanged = true;
+            }
+            return isChanged ? lambda.toForm(owner) : form;
+        } catch (ReflectiveOperationException impossible) {
+            throw new AssertionError(impossible);
+        }
+    }
+
+    /** The JDK wraps what a lambda's class throws, and JDK 8 does so in an unchecked exception. */
+    public static void throwRefusalIn(Exception failure) throws InvalidClassException {
+        Throwable cause = failure.getCause();
+        if (cause instanceof ReflectiveOperationException && cause.getCause() instanceof InvalidClassException) {
+            throw(InvalidClassException) cause.getCause();
+        }
+    }
+
+    private boolean followRecord(Class<?> owner) throws ReflectiveOperationException {
+        Releases.Lambda now = owner.getName().replace('.', '/').equals(get("ImplClass"))
+                                      ? Releases.of(ClassTable.of(owner)).find(name, descriptor.replace(LAST_FIBER, ")"))
+                                      : null;
+        if (now != null) {
+            name = now.name;
+            descriptor = descriptor.contains(LAST_FIBER) ? now.descriptor.replace(")", LAST_FIBER) : now.descriptor;
+            kind = now.kind;
+            captures = now.captures;
+        }
+        return now != null;
+    }
+
+    private void takeCompilersName(Class<?> owner, String names) throws InvalidClassException {
+        int start = names.indexOf("/" + name + "/");
+        if (start < 0) {
+            throw new InvalidClassException(owner.getName(), "the lambda " + name
+                    + " has changed since it was saved. A record of releases can take it across the change");
+        }
+        String[] parts = names.substring(start).split("/", 5);
+        name = parts[2];
+        kind = Integer.parseInt(parts[3]);
+    }
+
+    private Object toForm(Class<?> owner) throws ReflectiveOperationException {
+        Method getter = form.getClass().getMethod("getCapturedArg", int.class);
+        Object[] values = new Object[captures == null ? (Integer) get("CapturedArgCount") : captures.length];
+        for (int i = 0; i < values.length; i++) {
+            values[i] = getter.invoke(form, captures == null ? i : captures[i]);
+        }
+        return form.getClass().getConstructors()[0].newInstance(owner, get("FunctionalInterfaceClass"),
+                get("FunctionalInterfaceMethodName"), get("FunctionalInterfaceMethodSignature"), kind, get("ImplClass"),
+                name, descriptor, get("InstantiatedMethodType"), values);
+    }
+
+    private Object get(String property) throws ReflectiveOperationException {
+        return LambdaTarget.get(form, "get" + property);
+    }
+}
