@@ -7,10 +7,13 @@ include support/local.mk
 include analysis/local.mk
 include flow/local.mk
 include weaver/local.mk
+include weaver/carry/local.mk
 include weaver/convert/local.mk
+include weaver/describe/local.mk
 include weaver/lambda/local.mk
 include weaver/locks/local.mk
 include weaver/members/local.mk
+include weaver/record/local.mk
 include weaver/saving/local.mk
 
 # The class that the weaver copies into code for Kilim's runtime, as C numbers. Only its own source is compiled.

@@ -6,9 +6,11 @@
 #include "analysis/classfile/wording.h"
 #include "analysis/hierarchy/convention.h"
 #include "analysis/hierarchy/summary_reader.h"
+#include "weaver/carry/releases.h"
 #include "weaver/context/class_weaver.h"
 #include "weaver/convert/convert.h"
 #include "weaver/convert/internals.h"
+#include "weaver/describe/description.h"
 #include "weaver/emit/plain_form.h"
 #include "weaver/explain/explain.h"
 #include "weaver/lambda/lambda.h"
@@ -25,6 +27,7 @@
 struct weaver {
     struct hierarchy hierarchy;
     struct generated_cache cache;
+    const struct record *record;     /* or null */
     struct class_summary *converted; /* of the last class that was converted */
 };
 
@@ -51,6 +54,11 @@ struct weaver *weaver_new(struct job *job, struct class_source source, enum runt
     if (weaver)
         *weaver = (struct weaver){.hierarchy = {.job = job, .source = source, .runtime = runtime}};
     return weaver;
+}
+
+void weaver_use_record(struct weaver *weaver, const struct record *record)
+{
+    weaver->record = weaver->hierarchy.runtime == RUNTIME_WEFT ? record : NULL;
 }
 
 void weaver_free(struct weaver *weaver)
@@ -120,6 +128,7 @@ static void weave_members(const struct request *request, struct survey *survey, 
     type_table_init(&weaver.types, &file->pool);
     weaver.this_type = type_of_class_constant(&weaver.types, file->this_class);
     weaver.tables = tables_new(survey, &weaver.types);
+    weaver.description = request->weaver->record ? description_new(&weaver) : NULL;
     pin_serial_version(survey);
     name_lambda_bodies(&weaver);
     add_twins(&weaver);
@@ -130,6 +139,9 @@ static void weave_members(const struct request *request, struct survey *survey, 
     weaver.method_count += (unsigned)survey->forwarders.count;
     hide_inherited_twins(survey, &weaver.types);
     rewrite_lambdas(&weaver);
+    struct verdict verdict = {0};
+    if (weaver.description)
+        releases_attach(&weaver, request->weaver->record, &verdict);
     if (needs_hooks)
         serial_hooks_add(survey, &weaver.types);
     settle_plain_forms(&weaver);
@@ -138,8 +150,12 @@ static void weave_members(const struct request *request, struct survey *survey, 
     mark_protocol(file, runtime);
     struct slice bytes = class_file_write(file);
     if (job->error_count == 0)
-        *request->result = (struct weave_result){bytes, weaver.generated.items, weaver.generated.count,
-                                                 .method_count = weaver.method_count, .site_count = weaver.site_count};
+        *request->result = (struct weave_result){bytes,
+                                                 weaver.generated.items,
+                                                 weaver.generated.count,
+                                                 .method_count = weaver.method_count,
+                                                 .site_count = weaver.site_count,
+                                                 .verdict = verdict};
 }
 
 static void route_plain_code(const struct request *request, const struct survey *survey, bool is_woven)
@@ -170,6 +186,9 @@ static void weave_step(struct job *job, void *context)
     bool is_woven = has_work || needs_hooks;
     if (is_woven)
         weave_members(request, &survey, needs_hooks);
+    else if (request->weaver->record && job->error_count == 0 &&
+             releases_update(&survey, request->weaver->record, &request->result->verdict))
+        request->result->bytes = class_file_write(&file);
     if (job->error_count == 0 && locks_may_need_routing(hierarchy, &file))
         route_plain_code(request, &survey, is_woven);
 }

@@ -4,6 +4,7 @@
 #define WEFT_WEAVER_WEAVE_H
 
 #include "analysis/hierarchy/summary.h"
+#include "weaver/carry/verdict.h"
 #include "weaver/generated/generated.h"
 
 /* One thread's weaver. It remembers what `source` has answered, so make a new one if the answers may change. */
@@ -12,6 +13,10 @@ struct weaver;
 /* Null if memory runs out. The job must outlive the weaver. Neither function unwinds. */
 struct weaver *weaver_new(struct job *job, struct class_source source, enum runtime runtime);
 void weaver_free(struct weaver *weaver);
+
+/* From now on it checks each class against the record, woven already or not, and carries the record's saves. The record
+ * must outlive the weaver. It does nothing for Kilim's runtime, and never unwinds. */
+void weaver_use_record(struct weaver *weaver, const struct record *record);
 
 struct explanation;
 
@@ -26,6 +31,7 @@ struct weave_result {
     /* It is one of Kilim's state classes, which would hide the runtime's. Leave it out. Where it cannot be taken away,
      * `bytes` is a class of the same name that does no harm. */
     bool is_obsolete;
+    struct verdict verdict; /* if there is a record */
 };
 
 /* Checks a class and weaves it if it needs that. A class that is woven already is only checked, unless Kilim

@@ -123,7 +123,8 @@ static enum plain_form plain_form_of_body(const struct survey *survey, size_t in
     if (body->plain_use)
         return PLAIN_FORM_STAYS;
     bool is_private = survey->summary->methods[index].access & ACC_PRIVATE;
-    return is_private && !body->is_named && !survey_has_local_class(survey) ? PLAIN_FORM_IS_GONE : PLAIN_FORM_CALLS_TWIN;
+    return is_private && !body->is_named && !survey_has_local_class(survey) ? PLAIN_FORM_IS_GONE
+                                                                            : PLAIN_FORM_CALLS_TWIN;
 }
 
 /* Only its code tells that a forwarder or a bridge is pausable, and only its code can be inlined. */

@@ -4,6 +4,7 @@
 #include "weaver/command/passes.h"
 #include "weaver/command/properties.h"
 #include "weaver/command/results.h"
+#include "weaver/command/saves.h"
 
 struct call {
     struct run *run;
@@ -40,12 +41,16 @@ static void weave(struct job *job, struct run *run)
         explain_run(job, run);
         return;
     }
+    saves_open(job, run);
     passes_generate_state_classes(run);
     passes_weave_classes(job, run);
+    saves_check_rest(job, run);
     if (run->console.error_count > 0)
         return;
+    saves_stage(job, run);
     if (run->staging.folder)
         results_write(job, run);
+    saves_commit(job, run);
     results_summarise(job, run);
 }
 
@@ -109,6 +114,7 @@ enum exit_status command_run(int count, char **arguments, FILE *out, FILE *err)
         console_report(&run.console, &(struct diagnostic){.message = "cannot write to the standard output"});
     enum exit_status status = run.console.error_count > 0 ? EXIT_ERRORS : EXIT_DONE;
     staging_close(&run.staging);
+    staging_close(&run.saves.staging);
     console_close(&run.console);
     if (HAS_SANITIZERS)
         release_memory(&run);

@@ -53,6 +53,8 @@ libweft_command_la_SOURCES = \
 	weaver/command/reports.h \
 	weaver/command/results.c \
 	weaver/command/results.h \
+	weaver/command/saves.c \
+	weaver/command/saves.h \
 	weaver/command/run.c \
 	weaver/command/run.h
 

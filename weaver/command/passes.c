@@ -5,6 +5,7 @@
 #include "weaver/command/output/folder_output.h"
 #include "weaver/command/process/parallel.h"
 #include "weaver/command/reports.h"
+#include "weaver/command/saves.h"
 
 enum { CLASSES_PER_THREAD = 48 };
 
@@ -209,6 +210,7 @@ static void weave_one(struct job *job, const struct task *task)
         if (!weave_class(weaver, item->summary, bytes, &result, NULL))
             return;
         check_later_releases(job, task, bytes, result.bytes);
+        saves_keep(job, task->run, item, &result.verdict, task->outcome);
     }
     task->outcome->is_woven = result.bytes.size > 0 && !result.is_obsolete;
     task->outcome->was_converted = result.was_converted;

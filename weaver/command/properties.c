@@ -12,6 +12,26 @@ static void put_escaped(FILE *stream, const char *text)
     }
 }
 
+static void put_list(FILE *stream, const char *name, const char *const *items, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        fprintf(stream, "%s.%zu=", name, i + 1);
+        put_escaped(stream, items[i]);
+        fputc('\n', stream);
+    }
+}
+
+static void put_saves(FILE *stream, const struct run *run)
+{
+    const struct verdict *all = &run->saves.all;
+    size_t unrecorded = run->options.records ? 0 : all->unrecorded.count;
+    fprintf(stream, "carried=%zu\n", all->carried_count);
+    fprintf(stream, "recorded=%zu\n", all->unrecorded.count - unrecorded);
+    fprintf(stream, "unrecorded=%zu\n", unrecorded);
+    put_list(stream, "unrecorded", all->unrecorded.items, unrecorded);
+    put_list(stream, "notice", all->notices.items, all->notices.count);
+}
+
 static void put_totals(FILE *stream, const struct run *run)
 {
     fprintf(stream, "runtime=%s\n", run->lookup.runtime == RUNTIME_KILIM ? "kilim" : "weft");
@@ -28,11 +48,9 @@ void properties_print(FILE *stream, const struct run *run)
     fprintf(stream, "errors=%u\n", run->console.error_count);
     fprintf(stream, "warnings=%u\n", run->console.warning_count);
     fprintf(stream, "quiet=%s\n", run->options.quiet ? "true" : "false");
-    for (size_t i = 0; i < run->unwoven_paths.count; i++) {
-        fprintf(stream, "unwoven.%zu=", i + 1);
-        put_escaped(stream, run->unwoven_paths.items[i]);
-        fputc('\n', stream);
-    }
+    put_list(stream, "unwoven", run->unwoven_paths.items, run->unwoven_paths.count);
     if (run->totals)
         put_totals(stream, run);
+    if (run->totals && run->options.saves)
+        put_saves(stream, run);
 }

@@ -175,6 +175,20 @@ static void describe_changes(struct job *job, const struct run *run, struct buff
         buffer_format(line, " and removed %s", counted(job, removed, "outdated class"));
 }
 
+static void summarise_saves(struct job *job, struct run *run)
+{
+    const struct verdict *all = &run->saves.all;
+    struct buffer line = {.arena = &job->class_arena};
+    buffer_format(&line, "weft: carried the saves of %s in %s", counted(job, all->carried_count, "changed version"),
+                  run->options.saves);
+    if (all->unrecorded.count > 0)
+        buffer_format(&line, run->options.records ? "; recorded %s" : "; not yet recorded: %s",
+                      counted(job, all->unrecorded.count, "new version"));
+    console_print(&run->console, buffer_text(&line));
+    for (size_t i = 0; i < all->notices.count; i++)
+        console_print(&run->console, arena_format(&job->class_arena, "weft: %s", all->notices.items[i]));
+}
+
 void results_summarise(struct job *job, struct run *run)
 {
     struct totals *totals = ARENA_NEW(&job->lasting_arena, struct totals, 1);
@@ -208,4 +222,6 @@ void results_summarise(struct job *job, struct run *run)
     if (run->staging.folder)
         describe_changes(job, run, &line);
     console_print(&run->console, buffer_text(&line));
+    if (run->options.saves)
+        summarise_saves(job, run);
 }

@@ -34,12 +34,20 @@ struct outcome {
     bool is_woven, was_converted;
     bool is_obsolete; /* a state class for another runtime, to be taken out of the output */
     unsigned method_count, site_count;
-    struct jar_edit *edit; /* for -o */
+    struct jar_edit *edit;   /* for -o */
+    struct verdict *verdict; /* for --saves */
 };
 
 /* The sums over the outcomes of the woven classes. */
 struct totals {
     size_t woven_count, converted_count, method_count, site_count;
+};
+
+/* For --saves. */
+struct saves {
+    struct slice mapping;
+    struct verdict all;     /* the sums over the outcomes */
+    struct staging staging; /* of the new record */
 };
 
 struct run {
@@ -52,6 +60,7 @@ struct run {
     struct lookup lookup;
     struct staging staging; /* zeroed if nothing is to be written */
     struct jar_target jar_target;
+    struct saves saves;
     struct worker *workers;
     unsigned worker_count;
     struct outcome *outcomes;    /* one for each input class */

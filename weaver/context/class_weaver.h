@@ -32,6 +32,7 @@ struct class_weaver {
     unsigned *twin_indexes;             /* by the pool index of a plain method */
     unsigned receiver_test;             /* the pool index of that method, once some site needs it */
     unsigned method_count, site_count;
+    struct description *description; /* null unless there is a record */
     struct explanation *explanation;
 };
 

@@ -101,8 +101,9 @@ static void emit_cases(struct assembler *out, struct survey *survey, const struc
 /* The text has "/name/the compiler's name/kind" for each body that was renamed. */
 static void emit_translation(struct assembler *out, const struct class_weaver *weaver)
 {
-    static const struct member_ref TRANSLATE = MEMBER_REF(CONSTANT_METHOD, "kilim/WeftSerialization", "translateLambda",
-                                                          "(" OBJECT_TYPE "Ljava/lang/Class;" STRING_TYPE ")" OBJECT_TYPE);
+    static const struct member_ref TRANSLATE =
+        MEMBER_REF(CONSTANT_METHOD, "kilim/WeftSerialization", "translateLambda",
+                   "(" OBJECT_TYPE "Ljava/lang/Class;" STRING_TYPE ")" OBJECT_TYPE);
     struct buffer names = {.arena = out->arena};
     for (size_t i = 0; i < weaver->survey->lambdas.count; i++) {
         const struct lambda_target *target = &weaver->targets[i];

@@ -98,7 +98,8 @@ static void redirect_target(struct class_weaver *weaver, const struct lambda *la
 }
 
 /* Returns the entry of a pausable lambda, and changes `target` to the twin that it calls. */
-static struct slice rewrite_lambda(struct class_weaver *weaver, const struct lambda *lambda, struct lambda_target *target)
+static struct slice rewrite_lambda(struct class_weaver *weaver, const struct lambda *lambda,
+                                   struct lambda_target *target)
 {
     if (lambda_needs_adapter(weaver, lambda))
         *target = (struct lambda_target){add_adapter(weaver, lambda), REF_INVOKE_STATIC, true};

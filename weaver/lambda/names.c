@@ -48,9 +48,9 @@ static bool has_method_named(const struct class_file *file, unsigned name)
 static unsigned new_name(struct class_weaver *weaver, size_t index)
 {
     struct arena *arena = &weaver->job->method_arena;
-    const char *name = arena_format(arena, "%.*s" BODY_MARK "%08" PRIx32,
-                                    SLICE_ARGS(stem_of(weaver->survey->methods[index].name)),
-                                    code_hash_of_method(&weaver->tables->neighbours, index));
+    const char *name =
+        arena_format(arena, "%.*s" BODY_MARK "%08" PRIx32, SLICE_ARGS(stem_of(weaver->survey->methods[index].name)),
+                     code_hash_of_method(&weaver->tables->neighbours, index));
     unsigned constant = pool_add_utf8(weaver->pool, slice_of(name));
     for (unsigned count = 2; has_method_named(weaver->file, constant); count++)
         constant = pool_add_utf8(weaver->pool, slice_of(arena_format(arena, "%s$%u", name, count)));
@@ -67,7 +67,8 @@ static void leave_name_behind(struct class_weaver *weaver, struct member body)
     out.max_stack = 1;
     assembler_attach(&out,
                      class_file_add_member(weaver->file, &weaver->file->methods, body.access,
-                                           pool_utf8(weaver->pool, body.name), pool_utf8(weaver->pool, body.descriptor)),
+                                           pool_utf8(weaver->pool, body.name),
+                                           pool_utf8(weaver->pool, body.descriptor)),
                      weaver->this_type);
 }
 

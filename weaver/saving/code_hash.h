@@ -1,9 +1,9 @@
 /* Tells whether a method's original code has changed. The hashes are in users' saved stacks, so they may never change,
  * and they borrow no function that could.
  *
- * Both cover the descriptor, the instructions, what their constants say, and the handlers. Neither sees the order of the
- * pool, the short and long forms of an instruction, lines, variables' names or the names of lambdas. The deep one also
- * covers what neighbours.h finds, in place of the compiler's numbers for it. All of it may unwind. */
+ * Both cover the descriptor, the instructions, what their constants say, and the handlers. Neither sees the order of
+ * the pool, the short and long forms of an instruction, lines, variables' names or the names of lambdas. The deep one
+ * also covers what neighbours.h finds, in place of the compiler's numbers for it. All of it may unwind. */
 #ifndef WEFT_WEAVER_SAVING_CODE_HASH_H
 #define WEFT_WEAVER_SAVING_CODE_HASH_H
 

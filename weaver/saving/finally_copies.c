@@ -155,8 +155,9 @@ static const char *clause_of(const struct flow *flow, struct copy copy)
             if (each->catch_type && each->target == range->start && each->target <= copy.start &&
                 (!clause || each->target > clause->target))
                 clause = each;
-    return clause ? arena_format(flow->arena, "catch-%.*s", SLICE_ARGS(pool_class(&flow->file->pool, clause->catch_type)))
-                  : "";
+    return clause
+               ? arena_format(flow->arena, "catch-%.*s", SLICE_ARGS(pool_class(&flow->file->pool, clause->catch_type)))
+               : "";
 }
 
 static const char *jump_of(const struct flow *flow, uint32_t jump)
@@ -199,7 +200,7 @@ static const char *exit_of(struct finder *finder, struct copy copy)
         if (finder->copies.items[i].start == next && finder->copies.items[i].end < flow->insn_count)
             next = finder->copies.items[i].end;
     const struct insn *insn = &flow->insns[next];
-    return insn->op == OP_GOTO         ? jump_of(flow, next)
+    return insn->op == OP_GOTO        ? jump_of(flow, next)
            : opcode_is_load(insn->op) ? return_of(finder, copy, insn)
                                       : "return";
 }

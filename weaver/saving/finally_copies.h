@@ -24,7 +24,8 @@ static inline uint32_t finally_last_copy(const struct finally_copies *copies, ui
 }
 
 /* Nothing for the copy at the end of the try block, and outside any copy. Otherwise such as "throw", "return", "break"
- * or "catch-java/io/IOException". In a block within a block, it has both, with a comma. Saved stacks hold its digest. */
+ * or "catch-java/io/IOException". In a block within a block, it has both, with a comma. Saved stacks hold its digest.
+ */
 static inline const char *finally_exit(const struct finally_copies *copies, uint32_t index)
 {
     return copies->exits && copies->exits[index] ? copies->exits[index] : "";

@@ -59,6 +59,14 @@ int reference_to_static(struct references *references, const struct flow *flow, 
     return reference.name.size == 0 ? NO_REFERENCE : (int)add(references, reference);
 }
 
+bool references_have_static(const struct references *references, struct slice name)
+{
+    for (size_t i = 0; i < references->all.count; i++)
+        if (slice_equals(references->all.items[i].name, name))
+            return true;
+    return false;
+}
+
 void references_keep_static(struct references *references, unsigned field)
 {
     struct member_ref member = pool_member(&references->survey->file->pool, field);

@@ -28,6 +28,9 @@ enum { NO_REFERENCE = -1 };
 /* The static field that the value was read from, or NO_REFERENCE if it was not, or if a copy of it is as good. */
 int reference_to_static(struct references *references, const struct flow *flow, struct value value);
 
+/* Takes a class, a dot and a field. */
+bool references_have_static(const struct references *references, struct slice name);
+
 /* Adds the static field at this pool index, for the saves of an earlier release. */
 void references_keep_static(struct references *references, unsigned field);
 

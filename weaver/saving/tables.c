@@ -19,7 +19,8 @@ struct tables *tables_new(struct survey *survey, struct type_table *types)
     struct tables *tables = ARENA_NEW(arena, struct tables, 1);
     tables->survey = survey;
     tables->neighbours.hierarchy = survey->hierarchy;
-    tables->neighbours.own = (struct neighbour){survey->summary, survey->file, types, .bootstraps = &survey->bootstraps};
+    tables->neighbours.own =
+        (struct neighbour){survey->summary, survey->file, types, .bootstraps = &survey->bootstraps};
     tables->references.survey = survey;
     tables->out.text.arena = arena;
     bits_add(&tables->out, text_digest(survey->file->name, SLICE(""), CLASS_DIGEST_BITS), CLASS_DIGEST_BITS);
@@ -112,14 +113,15 @@ static uint32_t exit_digest(struct flow *flow, const struct plan *plan, const st
             position += other < site;
         }
     }
-    return text_digest(slice_of(exit), slice_of(count > 1 ? arena_format(flow->arena, " %u of %u", position, count) : ""),
-                       EXIT_BITS);
+    return text_digest(slice_of(exit),
+                       slice_of(count > 1 ? arena_format(flow->arena, " %u of %u", position, count) : ""), EXIT_BITS);
 }
 
 static void write_copies(struct table_bits *out, struct flow *flow, const struct plan *plan,
                          const struct finally_copies *copies)
 {
-    for (const struct site *site = plan->sites.items; copies->last && site < plan->sites.items + plan->sites.count; site++) {
+    for (const struct site *site = plan->sites.items; copies->last && site < plan->sites.items + plan->sites.count;
+         site++) {
         const struct site *last = plan->site_at[finally_last_copy(copies, site->insn)];
         if (!last || (last == site && !*finally_exit(copies, site->insn)))
             continue;

@@ -58,7 +58,7 @@ struct variable_writer {
     struct static_finder *statics;
     struct local_variables declared;
     const struct local_variable **declared_by_slot; /* at this call */
-    struct variable *last, *next; /* `last` has those that were written last */
+    struct variable *last, *next;                   /* `last` has those that were written last */
     size_t last_count;
 };
 

@@ -2,6 +2,7 @@
 
 #include "analysis/classfile/versions.h"
 #include "analysis/hierarchy/convention.h"
+#include "weaver/describe/description.h"
 #include "weaver/emit/body.h"
 #include "weaver/emit/relocation.h"
 #include "weaver/explain/explain.h"
@@ -67,7 +68,9 @@ void add_twin(struct class_weaver *weaver, const struct method_source *source)
     emit_twin_code(&emitter, weaver, &flow, &plan, states);
     if (!check_size(&emitter, source))
         return;
-    tables_add_method(weaver->tables, &flow, &plan, states);
+    struct tabled_method tabled = tables_add_method(weaver->tables, &flow, &plan, states);
+    if (weaver->description)
+        description_add_twin(weaver->description, &flow, &plan, &tabled, source->surveyed);
     if (weaver->explanation)
         explain_twin(weaver->explanation, &emitter, source->surveyed, source->is_adapter);
 

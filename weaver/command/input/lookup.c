@@ -148,6 +148,7 @@ struct weaver *lookup_weaver(struct job *job, const struct lookup *lookup, struc
     view->weaver = weaver_new(job, (struct class_source){find_in_view, runtime_has, view}, lookup->runtime);
     if (!view->weaver)
         job_out_of_memory(job);
+    weaver_use_record(view->weaver, lookup->record);
     *views = view;
     return view->weaver;
 }

@@ -14,6 +14,7 @@ struct lookup {
     const struct class_summary *fiber; /* null if there is no runtime */
     const struct input *fiber_input;   /* null unless the runtime is an input */
     enum runtime runtime;
+    const struct record *record;      /* for the weavers, or null */
     const struct origin *own_runtime; /* the jar beside the command, where this command added it; or null */
 };
 

@@ -22,6 +22,8 @@ const char options_help[] = "Usage: weft [OPTION]... -d FOLDER INPUT...\n"
                             "                          show what weaving does there, and write nothing\n"
                             "  --format FORMAT         the form of the explanation: text, json or dot\n"
                             "  --state-classes SHAPES  generate the named state classes, such as O2I,O3L\n"
+                            "  --saves FILE            make the saves of the releases in FILE resume, or fail\n"
+                            "  --record                add this release to that FILE\n"
                             "  -cp PATH                look up other classes here (default: $CLASSPATH)\n"
                             "  -c                      keep the inputs off the look-up path\n"
                             "  --unwoven WHAT          on a pausable call into an unwoven jar: warn, refuse or allow\n"
@@ -45,7 +47,9 @@ enum {
     OPTION_CHECK,
     OPTION_EXPLAIN,
     OPTION_FORMAT,
+    OPTION_RECORD,
     OPTION_REPORT,
+    OPTION_SAVES,
     OPTION_STATE_CLASSES,
     OPTION_UNWOVEN,
     OPTION_UNWOVEN_OK,
@@ -60,7 +64,9 @@ static const struct option long_options[] = {
     {"check", no_argument, NULL, OPTION_CHECK},
     {"explain", required_argument, NULL, OPTION_EXPLAIN},
     {"format", required_argument, NULL, OPTION_FORMAT},
+    {"record", no_argument, NULL, OPTION_RECORD},
     {"report", no_argument, NULL, OPTION_REPORT},
+    {"saves", required_argument, NULL, OPTION_SAVES},
     {"state-classes", required_argument, NULL, OPTION_STATE_CLASSES},
     {"unwoven", required_argument, NULL, OPTION_UNWOVEN},
     {"unwoven-ok", required_argument, NULL, OPTION_UNWOVEN_OK},
@@ -134,6 +140,9 @@ static void take_option(struct job *job, struct options *options, int option, co
     case OPTION_CLASS_PATH:
         options->class_path = value;
         break;
+    case OPTION_SAVES:
+        options->saves = platform_path(&job->lasting_arena, value);
+        break;
     case OPTION_CHECK:
         set_action(job, options, ACTION_CHECK);
         break;
@@ -160,6 +169,7 @@ static void take_option(struct job *job, struct options *options, int option, co
         options->verbose |= option == 'v';
         options->force |= option == 'f';
         options->inputs_off_path |= option == 'c';
+        options->records |= option == OPTION_RECORD;
         options->report |= option == OPTION_REPORT;
     }
 }
@@ -180,8 +190,12 @@ static void check_combination(struct job *job, const struct options *options)
         job_fail(job, "-d names a folder: use -o to write the jar '%s', or end the name with '/'", options->folder);
     if (options->format != FORMAT_TEXT && options->action != ACTION_EXPLAIN)
         job_fail(job, "--format needs --explain");
+    if (options->saves && !*options->saves)
+        job_fail(job, "the name of the record is empty");
+    if (options->records && (!options->saves || options->action != ACTION_WEAVE))
+        job_fail(job, "--record needs --saves FILE, and -d or -o");
     if (options->action == ACTION_STATE_CLASSES) {
-        if (!options->folder || options->inputs.count > 0)
+        if (!options->folder || options->inputs.count > 0 || options->saves)
             job_fail(job, "--state-classes needs -d, and takes no input");
         return;
     }

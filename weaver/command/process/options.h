@@ -14,12 +14,13 @@ struct options {
     const char *jar;        /* -o */
     const char *class_path; /* -cp; null if it is not given */
     const char *explained;  /* --explain */
+    const char *saves;      /* --saves */
     enum output_format format;
     enum unwoven_use unwoven_use;
     argument_list inputs, exclusions, shapes;
     argument_list unwoven_allowed; /* --unwoven-ok */
     unsigned thread_count;         /* 0 to choose by the machine and the work */
-    bool quiet, verbose, force, inputs_off_path, report;
+    bool quiet, verbose, force, inputs_off_path, report, records;
 };
 
 extern const char options_help[];

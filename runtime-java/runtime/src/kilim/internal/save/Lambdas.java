@@ -49,9 +49,10 @@ public final class Lambdas {
     }
 
     private boolean followRecord(Class<?> owner) throws ReflectiveOperationException {
-        Releases.Lambda now = owner.getName().replace('.', '/').equals(get("ImplClass"))
-                                      ? Releases.of(ClassTable.of(owner)).find(name, descriptor.replace(LAST_FIBER, ")"))
-                                      : null;
+        Releases.Lambda now =
+                owner.getName().replace('.', '/').equals(get("ImplClass"))
+                        ? Releases.of(ClassTable.of(owner)).find(name, descriptor.replace(LAST_FIBER, ")"))
+                        : null;
         if (now != null) {
             name = now.name;
             descriptor = descriptor.contains(LAST_FIBER) ? now.descriptor.replace(")", LAST_FIBER) : now.descriptor;
@@ -64,8 +65,9 @@ public final class Lambdas {
     private void takeCompilersName(Class<?> owner, String names) throws InvalidClassException {
         int start = names.indexOf("/" + name + "/");
         if (start < 0) {
-            throw new InvalidClassException(owner.getName(), "the lambda " + name
-                    + " has changed since it was saved. A record of releases can take it across the change");
+            throw new InvalidClassException(owner.getName(),
+                    "the lambda " + name
+                            + " has changed since it was saved. A record of releases can take it across the change");
         }
         String[] parts = names.substring(start).split("/", 5);
         name = parts[2];

@@ -61,8 +61,9 @@ final class Migration implements ChangedFrame {
             throw refusal("It now makes the call that it is paused in fewer than " + chosenCall + " times");
         }
         Site[] fitting = Arrays.stream(copies)
-                                 .filter(site -> isForm1 ? copies.length == 1 || unnamedIn(site) == unnamed.size()
-                                                         : site.exit == saved.exit)
+                                 .filter(site
+                                         -> isForm1 ? copies.length == 1 || unnamedIn(site) == unnamed.size()
+                                                    : site.exit == saved.exit)
                                  .toArray(Site[] ::new);
         if (fitting.length != 1) {
             throw refusal("Either call is in a finally block, and the new code has no single way out of the try block "

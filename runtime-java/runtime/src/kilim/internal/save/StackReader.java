@@ -103,7 +103,7 @@ public final class StackReader {
     private Leaf readPiece(Object body) throws ObjectStreamException {
         link = Link.toBody(body);
         receiver = body;
-        for (Object next = readCallee(); ; ) {
+        for (Object next = readCallee();;) {
             if (next instanceof Leaf) {
                 requireCallOf(((Leaf) next).twin);
                 return (Leaf) next;
@@ -137,7 +137,8 @@ public final class StackReader {
         }
         String className = in.text();
         Place place = new Place(
-                className.isEmpty() && !places.isEmpty() ? places.get(places.size() - 1).className : className, in, version);
+                className.isEmpty() && !places.isEmpty() ? places.get(places.size() - 1).className : className, in,
+                version);
         places.add(place);
         return place;
     }

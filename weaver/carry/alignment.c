@@ -1,0 +1,137 @@
+#include "weaver/carry/alignment.h"
+
+/* Beyond this many pairs of events that differ, they are only matched out of order. */
+enum { MOST_PAIRS = 1 << 22 };
+
+/* Events from `start` up to `end`. */
+struct span {
+    uint32_t start, end;
+};
+
+static void match(struct alignment *alignment, uint32_t old, uint32_t new)
+{
+    alignment->forward[old] = new;
+    alignment->backward[new] = old;
+}
+
+static bool are_equal(const struct alignment *alignment, uint32_t old, uint32_t new)
+{
+    return alignment->old->events[old].key == alignment->new->events[new].key;
+}
+
+/* The longest common subsequence. */
+static void match_in_order(struct alignment *alignment, struct span old, struct span new)
+{
+    size_t rows = old.end - old.start;
+    size_t columns = new.end - new.start;
+    if (rows == 0 || columns == 0 || rows * columns > MOST_PAIRS)
+        return;
+    size_t width = columns + 1;
+    uint16_t *lengths = ARENA_NEW(alignment->arena, uint16_t, (rows + 1) * width);
+    for (size_t row = rows; row-- > 0;) {
+        for (size_t column = columns; column-- > 0;) {
+            uint16_t *cell = &lengths[row * width + column];
+            *cell = are_equal(alignment, old.start + (uint32_t)row, new.start + (uint32_t)column)
+                        ? (uint16_t)(cell[width + 1] + 1)
+                    : cell[1] > cell[width] ? cell[1]
+                                            : cell[width];
+        }
+    }
+    for (const uint16_t *cell = lengths; old.start < old.end && new.start < new.end;) {
+        bool is_match = are_equal(alignment, old.start, new.start);
+        bool skips_new = !is_match && cell[1] >= cell[width];
+        if (is_match)
+            match(alignment, old.start, new.start);
+        cell += (is_match || skips_new) + (skips_new ? 0 : width);
+        new.start += is_match || skips_new;
+        old.start += !skips_new;
+    }
+}
+
+struct slice event_head(const struct version *version, uint32_t event)
+{
+    const struct event *own = &version->events[event];
+    const struct mark *mark = own->mark_count > 0 ? &version->marks[own->first_mark] : NULL;
+    if (mark)
+        return mark->kind == MARK_PAUSE    ? mark->subject
+               : mark->kind == MARK_LAMBDA ? mark_option(mark, SLICE("as="))
+                                           : SLICE("new");
+    size_t size = 0;
+    while (size < own->print.size && own->print.at[size] != '(' && own->print.at[size] != '=')
+        size++;
+    return slice_cut(own->print, 0, size);
+}
+
+/* The only event in the span with this head. With `matches`, only those count that it has nothing for. */
+static uint32_t only_one(const struct version *version, struct span span, struct slice head, const uint32_t *matches)
+{
+    uint32_t found = NO_EVENT;
+    for (uint32_t event = span.start; event < span.end; event++) {
+        if ((matches && matches[event] != NO_EVENT) || !slice_equals(event_head(version, event), head))
+            continue;
+        if (found != NO_EVENT)
+            return NO_EVENT;
+        found = event;
+    }
+    return found;
+}
+
+static bool has_text(const struct event *event)
+{
+    return memchr(event->print.at, '"', event->print.size) != NULL;
+}
+
+static void match_edited(struct alignment *alignment, struct span old, struct span new)
+{
+    const struct version *before = alignment->old;
+    const struct version *after = alignment->new;
+    for (uint32_t event = old.start; event < old.end; event++) {
+        bool is_plain = before->events[event].mark_count == 0;
+        if (alignment->forward[event] != NO_EVENT || (is_plain && has_text(&before->events[event])))
+            continue;
+        struct slice head = event_head(before, event);
+        uint32_t other = is_plain ? only_one(after, (struct span){0, after->event_count}, head, NULL)
+                                  : only_one(after, new, head, alignment->backward);
+        if (other == NO_EVENT || alignment->backward[other] != NO_EVENT ||
+            (is_plain && has_text(&after->events[other])))
+            continue;
+        if ((is_plain ? only_one(before, (struct span){0, before->event_count}, head, NULL)
+                      : only_one(before, old, head, alignment->forward)) == event)
+            match(alignment, event, other);
+    }
+}
+
+/* `anchors` has the matches that keep their order. */
+static void match_left_over(struct alignment *alignment, struct span old, struct span new, const uint32_t *anchors)
+{
+    for (uint32_t event = old.start; event < old.end; event++)
+        for (uint32_t other = new.start; other < new.end && alignment->forward[event] == NO_EVENT; other++)
+            if (alignment->backward[other] == NO_EVENT && are_equal(alignment, event, other))
+                match(alignment, event, other);
+    for (uint32_t event = old.start; event <= old.end; event++) {
+        if (event < old.end && anchors[event] == NO_EVENT)
+            continue;
+        uint32_t other = event < old.end ? anchors[event] : new.end;
+        match_edited(alignment, (struct span){old.start, event}, (struct span){new.start, other});
+        old.start = event + 1;
+        new.start = other + 1;
+    }
+}
+
+struct alignment align(struct arena *arena, const struct version *old, const struct version *new)
+{
+    size_t count = (size_t)old->event_count + new->event_count;
+    uint32_t *events = memset(arena_alloc_raw(arena, count, sizeof *events), 0xff, count * sizeof *events);
+    struct alignment alignment = {arena, old, new, events, events + old->event_count};
+    struct span before = {0, old->event_count};
+    struct span after = {0, new->event_count};
+    while (before.start < before.end && after.start < after.end && are_equal(&alignment, before.start, after.start))
+        match(&alignment, before.start++, after.start++);
+    while (before.start < before.end && after.start < after.end && are_equal(&alignment, before.end - 1, after.end - 1))
+        match(&alignment, --before.end, --after.end);
+    if (before.start < before.end && after.start < after.end) {
+        match_in_order(&alignment, before, after);
+        match_left_over(&alignment, before, after, arena_copy(arena, events, before.end, sizeof *events));
+    }
+    return alignment;
+}

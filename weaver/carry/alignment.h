@@ -1,0 +1,33 @@
+/* Says which event of a newer version each event of an older one is.
+ *
+ * 1. Events with equal prints are matched, as many as can keep their order. The rest of them are matched out of order.
+ * 2. A pause or a lambda that is left over matches the only one of its callee or interface that is left over between
+ *    the same neighbours. So its text has been edited.
+ * 3. A plain event with no text in it matches the only one of its kind, if each version has only one. */
+#ifndef WEFT_WEAVER_CARRY_ALIGNMENT_H
+#define WEFT_WEAVER_CARRY_ALIGNMENT_H
+
+#include "weaver/record/chapter.h"
+
+enum { NO_EVENT = UINT32_MAX };
+
+struct alignment {
+    struct arena *arena;
+    const struct version *old, *new;
+    uint32_t *forward, *backward; /* by old event and by new one: the other, or NO_EVENT */
+};
+
+/* May unwind. */
+struct alignment align(struct arena *arena, const struct version *old, const struct version *new);
+
+/* What an edit of an event's arguments leaves: a pause's callee, a lambda's interface, or the start of the print. */
+struct slice event_head(const struct version *version, uint32_t event);
+
+/* The key that an old event has in the new version. */
+static inline uint64_t alignment_key(const struct alignment *alignment, uint32_t old)
+{
+    uint32_t new = alignment->forward[old];
+    return new == NO_EVENT ? alignment->old->events[old].key : alignment->new->events[new].key;
+}
+
+#endif

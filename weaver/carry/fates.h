@@ -1,0 +1,13 @@
+/* Decides what becomes of each recorded pause, lambda and anonymous class.
+ *
+ * A version is compared with today's code. If that finds no place for a mark, the mark is followed through the later
+ * versions: so small edits may add up, and a line that maps one version's pause serves the older ones too. */
+#ifndef WEFT_WEAVER_CARRY_FATES_H
+#define WEFT_WEAVER_CARRY_FATES_H
+
+#include "weaver/carry/check.h"
+
+/* Gives every lineage that is not ignored its pasts and their fates. May unwind. */
+void fates_decide(struct check *check);
+
+#endif

@@ -1,0 +1,179 @@
+#include "weaver/carry/places.h"
+
+/* An event's side of a pause is these flags, and how many loops it shares with the pause. */
+enum { SIDE_AHEAD = 1, SIDE_PAIRED = 2, SIDE_LOOP = 4 };
+
+/* Takes such as 2-4,7. */
+static void add_to_sides(uint32_t *sides, uint32_t count, struct slice ranges, uint32_t amount)
+{
+    while (ranges.size > 0) {
+        struct slice range = words_take_until(&ranges, ',');
+        uint32_t first = 0;
+        words_number(words_take_until(&range, '-'), 10, &first);
+        uint32_t last = first;
+        words_number(range, 10, &last);
+        for (uint32_t number = first; number > 0 && number <= last && number <= count; number++)
+            sides[number - 1] = amount == SIDE_AHEAD ? 0 : sides[number - 1] + amount;
+    }
+}
+
+static uint32_t *sides_of(struct arena *arena, const struct version *version, const struct mark *pause)
+{
+    uint32_t *sides = arena_alloc_raw(arena, version->event_count, sizeof *sides);
+    for (uint32_t event = 0; event < version->event_count; event++)
+        sides[event] = event > pause->event ? SIDE_AHEAD : 0;
+    add_to_sides(sides, version->event_count, mark_option(pause, SLICE("skips=")), SIDE_AHEAD);
+    for (struct slice rest = pause->options, loop; option_take(&rest, SLICE("loop="), &loop);)
+        add_to_sides(sides, version->event_count, loop, SIDE_LOOP);
+    sides[pause->event] = SIDE_PAIRED;
+    return sides;
+}
+
+/* What could not follow the pause, and came later in the source, had not run. So it may follow now. */
+static enum fault_kind move_of(uint32_t old, uint32_t new, bool came_earlier)
+{
+    return (old & SIDE_AHEAD) && !(new &SIDE_AHEAD) ? FAULT_NOW_BEFORE
+           : came_earlier && (new &SIDE_AHEAD)      ? FAULT_NOW_AFTER
+           : old / SIDE_LOOP != new / SIDE_LOOP     ? FAULT_OTHER_LOOP
+                                                    : FAULT_NONE;
+}
+
+struct comparison {
+    const struct alignment *alignment;
+    const struct mark *pause;
+    uint32_t *old, *new;
+};
+
+static enum fault_kind compare(const struct comparison *sides, uint32_t old, uint32_t new)
+{
+    return move_of(sides->old[old], sides->new[new], old < sides->pause->event);
+}
+
+static bool pair(struct comparison *sides, uint32_t old, uint32_t new)
+{
+    bool pairs = !(sides->new[new] & SIDE_PAIRED) && compare(sides, old, new) == FAULT_NONE;
+    sides->old[old] |= pairs ? SIDE_PAIRED : 0;
+    sides->new[new] |= pairs ? SIDE_PAIRED : 0;
+    return pairs;
+}
+
+/* Equal events can stand in for each other. One has moved if it has no like on its own side, and one is to spare on
+ * another. */
+static struct fault compare_sides(const struct alignment *alignment, const struct mark *pause,
+                                  const struct mark *target)
+{
+    const struct version *old = alignment->old;
+    const struct version *new = alignment->new;
+    struct comparison sides = {alignment, pause, sides_of(alignment->arena, old, pause),
+                               sides_of(alignment->arena, new, target)};
+    bool agrees = alignment->forward[pause->event] == target->event;
+    for (uint32_t event = 0; event < old->event_count; event++)
+        if (event != pause->event && alignment->forward[event] != NO_EVENT)
+            agrees &= pair(&sides, event, alignment->forward[event]);
+    for (int is_last_round = 0; is_last_round < 2 && !agrees; is_last_round++) {
+        for (uint32_t event = 0; event < old->event_count; event++) {
+            for (uint32_t other = 0; other < new->event_count && !(sides.old[event] & SIDE_PAIRED); other++) {
+                if (new->events[other].key != alignment_key(alignment, event) || (sides.new[other] & SIDE_PAIRED))
+                    continue;
+                if (!pair(&sides, event, other) && is_last_round)
+                    return (struct fault){compare(&sides, event, other), target, &old->events[event],
+                                          .now = &new->events[other]};
+            }
+        }
+    }
+    return (struct fault){FAULT_NONE, .target = target};
+}
+
+static bool have_same_exit(const struct mark *a, const struct mark *b)
+{
+    return slice_equals(mark_option(a, SLICE("exit=")), mark_option(b, SLICE("exit=")));
+}
+
+static bool has_constant(const struct mark *pause)
+{
+    struct held held;
+    for (struct slice rest = pause->held; held_take(&rest, &held);)
+        if (held.is_constant)
+            return true;
+    return false;
+}
+
+/* Several copies can have one kind of exit. If their number has changed, any will do only if all go on alike. */
+static const struct mark *copy_for(const struct alignment *alignment, const struct mark *pause,
+                                   const struct event *event)
+{
+    const struct event *own = &alignment->old->events[pause->event];
+    const struct mark *siblings = alignment->old->marks + own->first_mark;
+    const struct mark *copies = alignment->new->marks + event->first_mark;
+    const struct mark *first = NULL;
+    const struct mark *in_place = NULL;
+    unsigned position = 0;
+    unsigned count = 0;
+    unsigned found = 0;
+    bool are_alike = true;
+    for (const struct mark *sibling = siblings; sibling < siblings + own->mark_count; sibling++) {
+        count += sibling == pause || have_same_exit(sibling, pause);
+        position = sibling == pause ? count : position;
+    }
+    for (const struct mark *copy = copies; copy < copies + event->mark_count; copy++) {
+        if (!have_same_exit(copy, pause))
+            continue;
+        in_place = ++found == position ? copy : in_place;
+        are_alike &=
+            !first || (slice_equals(copy->options, first->options) && !has_constant(copy) && !has_constant(first));
+        first = first ? first : copy;
+    }
+    return found == count ? in_place : are_alike && (found > 1 || !first || !has_constant(first)) ? first : NULL;
+}
+
+struct fault place_at(const struct alignment *alignment, const struct mark *pause, uint32_t event)
+{
+    const struct event *own = &alignment->new->events[event];
+    const struct mark *first = own->mark_count > 0 ? &alignment->new->marks[own->first_mark] : NULL;
+    if (!first || first->kind != MARK_PAUSE || !slice_equals(first->subject, pause->subject))
+        return (struct fault){.kind = FAULT_GONE};
+    const struct mark *target = copy_for(alignment, pause, own);
+    return target ? compare_sides(alignment, pause, target) : (struct fault){FAULT_NO_COPY, .target = first};
+}
+
+static bool is_exact(const struct alignment *alignment, uint32_t old, uint32_t new)
+{
+    return old != NO_EVENT && new != NO_EVENT && alignment->old->events[old].key == alignment->new->events[new].key;
+}
+
+/* Whether a new event between the two may be an old one that has been edited, and so may have run or not. */
+static bool may_hide_edit(const struct alignment *alignment, uint32_t a, uint32_t b)
+{
+    for (uint32_t new = a < b ? a : b; new < (a < b ? b : a); new ++)
+        for (uint32_t old = 0; old < alignment->old->event_count && !is_exact(alignment, alignment->backward[new], new);
+             old++)
+            if (!is_exact(alignment, old, alignment->forward[old]) &&
+                slice_equals(event_head(alignment->old, old), event_head(alignment->new, new)))
+                return true;
+    return false;
+}
+
+/* If the new version has gained a call just like it, any of them may be the one. */
+struct fault place_find(const struct alignment *alignment, const struct mark *pause)
+{
+    const struct version *new = alignment->new;
+    uint32_t aligned = alignment->forward[pause->event];
+    if (aligned == NO_EVENT)
+        return (struct fault){.kind = FAULT_GONE};
+    uint64_t key = new->events[aligned].key;
+    struct fault best = place_at(alignment, pause, aligned);
+    bool has_rival = false;
+    for (uint32_t event = 0; event < new->event_count; event++)
+        has_rival |= new->events[event].key == key && alignment->backward[event] == NO_EVENT;
+    for (uint32_t event = 0; has_rival && event < new->event_count; event++) {
+        struct fault other =
+            event != aligned && new->events[event].key == key ? place_at(alignment, pause, event) : best;
+        if (other.kind != FAULT_NONE || other.target == best.target)
+            continue;
+        if (best.kind != FAULT_NONE)
+            best = other;
+        else if (may_hide_edit(alignment, best.target->event, event))
+            return (struct fault){FAULT_AMBIGUOUS, best.target, .now = &new->events[event]};
+    }
+    return best;
+}

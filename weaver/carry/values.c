@@ -1,0 +1,86 @@
+#include "weaver/carry/values.h"
+
+#include "analysis/hierarchy/convention.h"
+#include "weaver/carry/orders.h"
+
+#define RECEIVER SLICE("(receiver)")
+
+bool value_source(const struct mark *old, const struct held *wanted, struct held *source)
+{
+    bool is_copy = wanted->name.at[0] == '(' && wanted->same_as.size > 0 && !slice_equals(wanted->name, RECEIVER);
+    return held_find(old->held, wanted->name, source) || (is_copy && held_find(old->held, wanted->same_as, source));
+}
+
+static bool is_subclass(const struct check *check, struct slice type, struct slice wanted)
+{
+    struct slice super = words_decode(check->arena, wanted);
+    struct class_node *node = hierarchy_find(check->hierarchy, words_decode(check->arena, type));
+    hierarchy_link(check->hierarchy, node);
+    bool found = class_implements(node, super);
+    for (; node && !found; node = node->super)
+        found = slice_equals(node->name, super);
+    return found;
+}
+
+static bool type_fits(const struct check *check, const struct held *old, const struct held *new, bool may_widen)
+{
+    static const char WHOLE[] = "BSIJ";
+    if (slice_equals(old->type, new->wanted) || slice_equals(old->type, new->type))
+        return true;
+    bool old_is_primitive = old->type.size == 1 && strchr("ZCBSIJFD", old->type.at[0]);
+    bool new_is_primitive = new->wanted.size == 1 && strchr("ZCBSIJFD", new->wanted.at[0]);
+    if (old_is_primitive || new_is_primitive) {
+        const char *narrow = old_is_primitive && new_is_primitive && may_widen ? strchr(WHOLE, old->type.at[0]) : NULL;
+        return narrow && strchr(narrow, new->wanted.at[0]);
+    }
+    return slice_equals(old->type, SLICE("null")) || slice_equals(new->wanted, SLICE("java.lang.Object")) ||
+           (old->type.at[0] != '[' && is_subclass(check, old->type, new->wanted));
+}
+
+static struct slice first_holder(const struct held *held)
+{
+    return held->same_as.size > 0 ? held->same_as : held->name;
+}
+
+/* Slots that hold one value share a field, so the save must not have two for them. */
+static bool agrees_with_its_like(const struct mark *old, const struct held *wanted, const struct held *source)
+{
+    struct held other;
+    return wanted->same_as.size == 0 || !held_find(old->held, wanted->same_as, &other) ||
+           slice_equals(first_holder(source), first_holder(&other));
+}
+
+static bool has_word(struct slice words, struct slice wanted)
+{
+    while (words.size > 0)
+        if (slice_equals(words_take_until(&words, ' '), wanted))
+            return true;
+    return false;
+}
+
+struct fault values_fit(const struct check *check, const struct lineage *lineage, const struct mark *old,
+                        const struct mark *new)
+{
+    struct held wanted;
+    struct held source;
+    bool is_pause = old->kind == MARK_PAUSE;
+    for (struct slice rest = old->options, field; option_take(&rest, SLICE("static="), &field);)
+        if (!has_word(check->now.statics, field))
+            return (struct fault){FAULT_STATIC, new, .name = field};
+    if (slice_equals(old->held, new->held))
+        return (struct fault){FAULT_NONE, .target = new};
+    if (held_find(old->held, RECEIVER, &source) != held_find(new->held, RECEIVER, &wanted))
+        return (struct fault){FAULT_RECEIVER, .target = new};
+    for (struct slice rest = new->held; held_take(&rest, &wanted);) {
+        if (wanted.is_constant)
+            continue;
+        enum fault_kind kind = !value_source(old, &wanted, &source)            ? FAULT_LACKS
+                               : !type_fits(check, &source, &wanted, is_pause) ? FAULT_TYPE
+                               : !agrees_with_its_like(old, &wanted, &source)  ? FAULT_SHARED
+                                                                               : FAULT_NONE;
+        if (kind != FAULT_NONE && !(is_pause && orders_leave_variable(check, lineage, wanted.name)))
+            return (struct fault){kind, new, .name = wanted.name, .wanted = wanted.wanted,
+                                  .detail = kind == FAULT_TYPE ? source.type : wanted.same_as};
+    }
+    return (struct fault){FAULT_NONE, .target = new};
+}

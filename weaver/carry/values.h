@@ -1,0 +1,14 @@
+/* Finds each value that today's code needs among those that a save holds, by name. All of it may unwind. */
+#ifndef WEFT_WEAVER_CARRY_VALUES_H
+#define WEFT_WEAVER_CARRY_VALUES_H
+
+#include "weaver/carry/check.h"
+
+/* For two pauses, or for what two lambdas capture. */
+struct fault values_fit(const struct check *check, const struct lineage *lineage, const struct mark *old,
+                        const struct mark *new);
+
+/* The old value that a new one is. False if the save has none. */
+bool value_source(const struct mark *old, const struct held *wanted, struct held *source);
+
+#endif

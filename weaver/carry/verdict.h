@@ -1,0 +1,15 @@
+/* What checking one class against the record has found, if it found no error. It lives in the job's class arena. */
+#ifndef WEFT_WEAVER_CARRY_VERDICT_H
+#define WEFT_WEAVER_CARRY_VERDICT_H
+
+#include "weaver/record/record.h"
+
+struct verdict {
+    size_t carried_count;            /* the recorded versions that differ from today's */
+    LIST(struct addition) additions; /* what the record lacks */
+    LIST(const char *) unrecorded;   /* the methods among those, as "shop.Order.ship" */
+    LIST(const char *) notices;      /* for the summary */
+    const char *obstacle;            /* why the class cannot be recorded, or null */
+};
+
+#endif

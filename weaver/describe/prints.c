@@ -1,0 +1,490 @@
+#include "weaver/describe/prints.h"
+
+#include <inttypes.h>
+
+#include "analysis/classfile/descriptor.h"
+#include "analysis/hierarchy/compilers.h"
+#include "weaver/describe/effects.h"
+#include "weaver/describe/phrases.h"
+
+/* Of lambdas within lambdas. A body can name itself. */
+enum { MOST_NESTING = 8 };
+
+struct printer {
+    struct class_weaver *weaver;
+    struct flow *flow;
+    struct arena *arena;
+    struct prints prints;
+    unsigned nesting;
+    struct slice *others;     /* by instruction: what a lambda's print shows beside its events */
+    bool *is_getter;          /* by instruction */
+    struct phrase ***entries; /* by block: the operand stack on entry */
+    struct phrase **stack;    /* by slot; both of a long's have it */
+    unsigned depth;
+    uint32_t index;
+};
+
+/* A call's operands, the receiver first. */
+struct operands_taken {
+    struct phrase **items;
+    char *types;
+    unsigned count;
+};
+
+static void print_code(struct printer *printer);
+
+const struct lambda *lambda_made_by(const struct survey *survey, const struct insn *insn)
+{
+    for (size_t i = 0; insn->op == OP_INVOKEDYNAMIC && i < survey->lambdas.count; i++)
+        if (survey->lambdas.items[i].call_site == (unsigned)insn->operand)
+            return &survey->lambdas.items[i];
+    return NULL;
+}
+
+static bool makes_anonymous(struct class_weaver *weaver, const struct insn *insn)
+{
+    struct neighbours *neighbours = &weaver->tables->neighbours;
+    return insn->op == OP_NEW &&
+           neighbour_made_by(neighbours, &neighbours->own, pool_class(weaver->pool, (unsigned)insn->operand));
+}
+
+bool makes_saved_anonymous(struct class_weaver *weaver, const struct insn *insn)
+{
+    return makes_anonymous(weaver, insn) &&
+           class_is_serializable(weaver->survey->hierarchy, pool_class(weaver->pool, (unsigned)insn->operand));
+}
+
+#define SAY(printer, first, ...) phrase_new((printer)->arena, PHRASE_OTHER, (first), __VA_ARGS__)
+
+static struct phrase *pop(struct printer *printer, char type)
+{
+    printer->depth -= type == 'J' || type == 'D' ? 2 : 1;
+    return printer->stack[printer->depth];
+}
+
+static void add_event(struct printer *printer, struct phrase *phrase)
+{
+    printer->prints.events[printer->index] = slice_of(phrase_text(phrase));
+}
+
+static const struct local_variable *variable_at(struct printer *printer, const struct insn *insn)
+{
+    flow_spend(printer->flow, printer->prints.declared.count, 0);
+    return local_variable_at(&printer->prints.declared, (unsigned)insn->operand, insn->offset);
+}
+
+static const char *name_of(struct printer *printer, const struct local_variable *variable)
+{
+    return variable ? phrase_name(printer->arena, pool_utf8(printer->weaver->pool, variable->name)) : "_";
+}
+
+static void print_store(struct printer *printer, const struct insn *insn)
+{
+    const struct local_variable *variable = variable_at(printer, insn);
+    const char *name = name_of(printer, variable);
+    const char *value = insn->op == OP_IINC ? arena_format(printer->arena, "%s + %d", name, insn->extra)
+                                            : phrase_text(pop(printer, OPCODES[insn->op].pops[0]));
+    if (variable)
+        add_event(printer, SAY(printer, 0, "%s = %s", name, value));
+    else
+        printer->others[printer->index] = slice_of(value);
+}
+
+/* "Cart." for another class's static member, and nothing for the class's own. */
+static const char *qualifier(struct printer *printer, struct slice owner)
+{
+    return slice_equals(owner, printer->weaver->file->name)
+               ? ""
+               : arena_format(printer->arena, "%s.", phrase_class(printer->arena, owner));
+}
+
+static struct operands_taken take_operands(struct printer *printer, struct slice descriptor, bool has_receiver)
+{
+    struct method_type type = method_type_parse(printer->arena, descriptor);
+    struct operands_taken taken = {.count = type.parameter_count + has_receiver};
+    taken.items = ARENA_NEW(printer->arena, struct phrase *, taken.count);
+    taken.types = ARENA_NEW(printer->arena, char, taken.count);
+    for (unsigned i = taken.count; i-- > 0;) {
+        taken.types[i] = (char)(i < has_receiver ? 'L' : type.parameters[i - has_receiver].at[0]);
+        taken.items[i] = pop(printer, taken.types[i]);
+    }
+    return taken;
+}
+
+static uint32_t start_of(const struct printer *printer, const struct operands_taken *taken, unsigned position)
+{
+    return position < taken->count ? taken->items[position]->first : printer->index;
+}
+
+/* The operands are the object, unless the field is static, and then any new value. */
+static struct phrase *print_field(struct printer *printer, enum opcode op, struct member_ref field,
+                                  const struct operands_taken *taken)
+{
+    bool has_object = op >= OP_GETFIELD && taken->count > 0;
+    if (is_switch_map(field.name))
+        return phrase_new(printer->arena, PHRASE_SWITCH_MAP, printer->index, "switch");
+    struct phrase *place = SAY(printer, start_of(printer, taken, 0), "%s%s%s",
+                               has_object ? phrase_text(taken->items[0]) : qualifier(printer, field.owner),
+                               has_object ? "." : "", phrase_name(printer->arena, field.name));
+    if (op == OP_PUTFIELD || op == OP_PUTSTATIC)
+        add_event(printer, SAY(printer, 0, "%s = %s", phrase_text(place),
+                               taken->count > has_object ? phrase_text(taken->items[has_object]) : "next"));
+    return place;
+}
+
+static void drop_getters(struct printer *printer, uint32_t first)
+{
+    flow_spend(printer->flow, printer->index > first ? printer->index - first : 0, 0);
+    for (uint32_t index = first; index < printer->index; index++)
+        if (printer->is_getter[index])
+            printer->prints.events[index] = SLICE("");
+}
+
+static const char *list_of(struct printer *printer, const struct operands_taken *taken, unsigned start)
+{
+    struct buffer list = {.arena = printer->arena};
+    for (unsigned i = start; i < taken->count; i++) {
+        buffer_format(&list, "%s%s", i > start ? ", " : "", phrase_text(taken->items[i]));
+        if (taken->items[i]->kind == PHRASE_STRING)
+            drop_getters(printer, start_of(printer, taken, start));
+    }
+    return buffer_text(&list);
+}
+
+/* Null unless it is a step in making a string. */
+static struct phrase *print_builder(struct printer *printer, struct member_ref callee,
+                                    const struct operands_taken *taken)
+{
+    struct phrase *builder = taken->count > 0 ? taken->items[0] : NULL;
+    if (!builder || builder->kind != PHRASE_BUILDER || !slice_equals(callee.owner, SLICE("java/lang/StringBuilder")) ||
+        taken->count > 2)
+        return NULL;
+    if (slice_equals(callee.name, SLICE("toString"))) {
+        drop_getters(printer, builder->first);
+        builder->kind = PHRASE_STRING;
+    } else if (!slice_equals(callee.name, SLICE("append")) && !slice_equals(callee.name, SLICE("<init>"))) {
+        return NULL;
+    } else if (taken->count == 2) {
+        phrase_join(builder, taken->items[1], taken->types[1]);
+    }
+    return builder;
+}
+
+static struct phrase *print_call(struct printer *printer, enum opcode op, struct member_ref callee,
+                                 const struct operands_taken *taken, bool pauses)
+{
+    struct phrase *receiver = op != OP_INVOKESTATIC && taken->count > 0 ? taken->items[0] : NULL;
+    struct phrase *result = print_builder(printer, callee, taken);
+    if (result || (taken->count == 1 && !pauses && call_only_converts(callee)))
+        return result ? result : taken->items[0];
+    if (is_switch_map(callee.name))
+        return phrase_new(printer->arena, PHRASE_SWITCH_MAP, printer->index, "switch");
+    const char *arguments = list_of(printer, taken, receiver != NULL);
+    if (receiver && slice_equals(callee.name, SLICE("<init>")) && receiver->kind != PHRASE_THIS) {
+        result = receiver;
+        if (compiler_numbered_class(callee.owner))
+            return result;
+        buffer_format(&result->text, "(%s)", arguments);
+    } else {
+        bool is_own = receiver && receiver->kind == PHRASE_THIS;
+        const char *prefix = !receiver ? qualifier(printer, callee.owner)
+                             : !is_own ? arena_format(printer->arena, "%s.", phrase_text(receiver))
+                             : op == OP_INVOKESPECIAL && !slice_equals(callee.owner, printer->weaver->file->name)
+                                 ? "super."
+                                 : "";
+        result = SAY(printer, start_of(printer, taken, 0), "%s%s(%s)", prefix, phrase_name(printer->arena, callee.name),
+                     arguments);
+    }
+    if (pauses || (!call_has_no_effect(callee) && strcmp(phrase_text(result), "_.next()") != 0))
+        add_event(printer, result);
+    printer->is_getter[printer->index] = !pauses && receiver && taken->count == 1;
+    return result;
+}
+
+static struct phrase *print_invoke(struct printer *printer, const struct insn *insn)
+{
+    struct member_ref callee = pool_member(printer->weaver->pool, (unsigned)insn->operand);
+    bool pauses = (unsigned)insn->operand < printer->weaver->pool->read_count &&
+                  survey_callee(printer->weaver->survey, (unsigned)insn->operand).kind == CALLEE_PAUSABLE;
+    if (pauses) {
+        struct slice *stack = ARENA_NEW(printer->arena, struct slice, printer->depth);
+        for (unsigned slot = 0; slot < printer->depth; slot++)
+            stack[slot] = slice_of(phrase_text(printer->stack[slot]));
+        printer->prints.stack[printer->index] = stack;
+    }
+    struct operands_taken taken = take_operands(printer, callee.descriptor, insn->op != OP_INVOKESTATIC);
+    struct access access = {insn->op, callee, 0};
+    if (!neighbour_access(&printer->weaver->tables->neighbours, callee, &access))
+        access = (struct access){insn->op, callee, 0};
+    return opcode_is_call(access.op) ? print_call(printer, access.op, access.member, &taken, pauses)
+                                     : print_field(printer, access.op, access.member, &taken);
+}
+
+static struct phrase *print_body(struct printer *outer, size_t index)
+{
+    struct class_weaver *weaver = outer->weaver;
+    struct flow flow;
+    struct printer printer = {weaver, &flow, outer->arena, .nesting = outer->nesting + 1};
+    struct phrase *phrase = SAY(outer, outer->index, "{");
+    if (printer.nesting > MOST_NESTING)
+        return phrase;
+    flow_analyse(&flow, weaver->survey->hierarchy, &weaver->types, weaver->file, &weaver->file->methods.items[index]);
+    print_code(&printer);
+    flow_spend(outer->flow, flow.work, flow.insn_count);
+    for (size_t i = 0; i < flow.insn_count; i++) {
+        struct slice text = printer.prints.events[i].size > 0 ? printer.prints.events[i] : printer.others[i];
+        if (text.size > 0)
+            buffer_format(&phrase->text, "%s%.*s", phrase->text.size > 1 ? "; " : "", SLICE_ARGS(text));
+    }
+    buffer_u1(&phrase->text, '}');
+    return phrase;
+}
+
+static struct phrase *print_lambda(struct printer *printer, const struct lambda *lambda,
+                                   const struct operands_taken *taken)
+{
+    struct survey *survey = printer->weaver->survey;
+    const struct method_survey *body = survey_own_method(survey, survey_callee(survey, lambda->factory.target));
+    struct member_ref target = pool_member(printer->weaver->pool, lambda->factory.target);
+    struct phrase *phrase =
+        body && (body->pausable_use || body->plain_use)
+            ? print_body(printer, (size_t)(body - survey->methods))
+            : SAY(printer, printer->index, "%s::%s",
+                  taken->count > 0 ? phrase_text(taken->items[0]) : phrase_class(printer->arena, target.owner),
+                  phrase_name(printer->arena, target.name));
+    if (lambda->factory.is_serializable)
+        add_event(printer, phrase);
+    return phrase;
+}
+
+/* In the recipe of StringConcatFactory, 1 stands for the next operand and 2 for the next constant. */
+static struct phrase *print_concatenation(struct printer *printer, struct slice entry,
+                                          const struct operands_taken *taken)
+{
+    struct job *job = printer->flow->job;
+    struct phrase *string = phrase_new(printer->arena, PHRASE_STRING, start_of(printer, taken, 0), "%s", "");
+    struct slice recipe = pool_text(printer->weaver->pool, bootstrap_argument(job, entry, 0), CONSTANT_STRING);
+    for (size_t at = 0, start = 0, operand = 0, constant = 1; at <= recipe.size; at++) {
+        if (at < recipe.size && recipe.at[at] != 1 && recipe.at[at] != 2)
+            continue;
+        phrase_join_text(string, slice_cut(recipe, start, at));
+        start = at + 1;
+        if (at < recipe.size && recipe.at[at] == 2) {
+            phrase_join(string, phrase_of_pool_entry(printer->flow, bootstrap_argument(job, entry, constant++), 0),
+                        'L');
+        } else if (at < recipe.size && operand < taken->count) {
+            phrase_join(string, taken->items[operand], taken->types[operand]);
+            operand++;
+        }
+    }
+    drop_getters(printer, string->first);
+    return string;
+}
+
+static struct phrase *print_dynamic(struct printer *printer, const struct insn *insn)
+{
+    const struct survey *survey = printer->weaver->survey;
+    const struct pool *pool = printer->weaver->pool;
+    struct member_ref site = pool_member(pool, (unsigned)insn->operand);
+    struct operands_taken taken = take_operands(printer, site.descriptor, false);
+    const struct lambda *lambda = lambda_made_by(survey, insn);
+    struct slice entry = survey->bootstraps.items[bootstrap_number(pool, &survey->bootstraps, (unsigned)insn->operand)];
+    if (lambda)
+        return print_lambda(printer, lambda, &taken);
+    if (slice_equals(site.name, SLICE("makeConcatWithConstants")) && bootstrap_argument_count(entry) > 0 &&
+        pool_tag(pool, bootstrap_argument(survey->job, entry, 0)) == CONSTANT_STRING)
+        return print_concatenation(printer, entry, &taken);
+    return SAY(printer, start_of(printer, &taken, 0), "%s(%s)", phrase_name(printer->arena, site.name),
+               list_of(printer, &taken, 0));
+}
+
+static struct phrase *print_new(struct printer *printer, const struct insn *insn)
+{
+    struct class_weaver *weaver = printer->weaver;
+    struct slice class = pool_class(weaver->pool, (unsigned)insn->operand);
+    if (slice_equals(class, SLICE("java/lang/StringBuilder")))
+        return phrase_new(printer->arena, PHRASE_BUILDER, printer->index, "%s", "");
+    if (!makes_anonymous(weaver, insn))
+        return SAY(printer, printer->index, "new %s", phrase_class(printer->arena, class));
+    struct phrase *phrase = SAY(printer, printer->index, "new {%08" PRIx32 "}",
+                                code_hash_of_insn(&weaver->tables->neighbours, printer->flow, printer->index));
+    if (makes_saved_anonymous(weaver, insn))
+        add_event(printer, phrase);
+    return phrase;
+}
+
+static const char *operator_of(enum opcode op)
+{
+    static const char *const ARITHMETIC[] = {"+", "-", "*", "/", "%"};
+    static const char *const BITWISE[] = {"<<", ">>", ">>>", "&", "|", "^"};
+    return op >= OP_IADD && op <= OP_DREM   ? ARITHMETIC[(op - OP_IADD) / 4]
+           : op >= OP_ISHL && op <= OP_LXOR ? BITWISE[(op - OP_ISHL) / 2]
+                                            : "~";
+}
+
+/* A test has no sense, since the compiler turns it round as it likes. Those on its own variables are left out. */
+static void print_test(struct printer *printer, const struct insn *insn, struct phrase *tested)
+{
+    const char *text = phrase_text(tested);
+    bool is_compilers = text[0] == '_' && (text[1] == '\0' || text[1] == '.' || text[1] == ' ');
+    if (!is_compilers)
+        add_event(printer,
+                  SAY(printer, 0, "%s %s", OPCODES[insn->op].control == CONTROL_SWITCH ? "switch" : "if", text));
+}
+
+static void print_array_store(struct printer *printer, struct phrase **taken)
+{
+    struct phrase *array = taken[0];
+    const char *element = phrase_text(taken[2]);
+    if (array->kind != PHRASE_ARRAY) {
+        add_event(printer, SAY(printer, 0, "%s[%s] = %s", phrase_text(array), phrase_text(taken[1]), element));
+        return;
+    }
+    array->text.size--;
+    buffer_format(&array->text, "%s%s]", array->text.size > 1 ? ", " : "", element);
+}
+
+/* Any instruction whose row in opcodes.def says what it takes. */
+static struct phrase *print_operation(struct printer *printer, const struct insn *insn)
+{
+    const struct opcode_info *info = &OPCODES[insn->op];
+    struct phrase *none = SAY(printer, printer->index, "%s", "");
+    struct phrase *taken[] = {none, none, none};
+    size_t count = strlen(info->pops);
+    for (size_t i = count; i-- > 0;)
+        taken[i] = pop(printer, info->pops[i]);
+    struct phrase *result = taken[0];
+    if (insn->op >= OP_IASTORE && insn->op <= OP_SASTORE)
+        print_array_store(printer, taken);
+    else if (insn->op >= OP_IALOAD && insn->op <= OP_SALOAD)
+        result = result->kind == PHRASE_SWITCH_MAP
+                     ? taken[1]
+                     : SAY(printer, result->first, "%s[%s]", phrase_text(result), phrase_text(taken[1]));
+    else if (insn->op == OP_NEWARRAY || insn->op == OP_ANEWARRAY)
+        result = phrase_new(printer->arena, PHRASE_ARRAY, result->first, "[]");
+    else if (insn->op == OP_ARRAYLENGTH)
+        result = SAY(printer, result->first, "%s.length", phrase_text(result));
+    else if (insn->op == OP_INSTANCEOF)
+        result = SAY(printer, result->first, "%s instanceof %s", phrase_text(result),
+                     phrase_class(printer->arena, pool_class(printer->weaver->pool, (unsigned)insn->operand)));
+    else if (insn->op >= OP_INEG && insn->op <= OP_DNEG)
+        result = SAY(printer, result->first, "-%s", phrase_text(result));
+    else if (count == 2)
+        result =
+            SAY(printer, result->first, "%s %s %s", phrase_text(result), operator_of(insn->op), phrase_text(taken[1]));
+    if (count > 0 && (info->control == CONTROL_BRANCH || info->control == CONTROL_SWITCH))
+        print_test(printer, insn, result);
+    else if (count > 0 && info->control >= CONTROL_RETURN)
+        printer->others[printer->index] = slice_of(phrase_text(result));
+    return result;
+}
+
+static void shuffle(struct printer *printer, enum opcode op)
+{
+    struct phrase **top = printer->stack + printer->depth;
+    if (op == OP_SWAP) {
+        struct phrase *lower = top[-2];
+        top[-2] = top[-1];
+        top[-1] = lower;
+    } else if (op >= OP_DUP) {
+        size_t count = (size_t)(op - OP_DUP) / 3 + 1;
+        size_t moved = count + (size_t)(op - OP_DUP) % 3;
+        memmove((void *)(top - moved + count), (void *)(top - moved), moved * sizeof *top);
+        memmove((void *)(top - moved), (void *)top, count * sizeof *top);
+        printer->depth += (unsigned)count;
+    } else {
+        printer->depth -= op == OP_POP ? 1 : 2;
+    }
+}
+
+/* Takes its operands, and returns what it would push. `after` is the state that it leaves. */
+static struct phrase *print_insn(struct printer *printer, const struct insn *insn, const struct state *after)
+{
+    enum opcode op = insn->op;
+    if (op >= OP_ACONST_NULL && op <= OP_LDC2_W)
+        return phrase_of_constant(printer->flow, printer->index);
+    if (opcode_is_load(op))
+        return insn->operand == 0 && after->slots[0].id == ID_THIS
+                   ? phrase_new(printer->arena, PHRASE_THIS, printer->index, "this")
+                   : SAY(printer, printer->index, "%s", name_of(printer, variable_at(printer, insn)));
+    if (op >= OP_GETSTATIC && op <= OP_PUTFIELD) {
+        struct member_ref field = pool_member(printer->weaver->pool, (unsigned)insn->operand);
+        struct slice value = op == OP_PUTSTATIC || op == OP_PUTFIELD ? field.descriptor : SLICE("");
+        struct operands_taken taken =
+            take_operands(printer, SLICE_JOIN(printer->arena, SLICE("("), value, SLICE(")V")), op >= OP_GETFIELD);
+        return print_field(printer, op, field, &taken);
+    }
+    if (opcode_is_store(op) || op == OP_IINC)
+        print_store(printer, insn);
+    else if (op >= OP_POP && op <= OP_SWAP)
+        shuffle(printer, op);
+    else if (op == OP_MULTIANEWARRAY)
+        printer->depth -= (unsigned)insn->extra;
+    else if (op != OP_JSR)
+        return opcode_is_call(op)       ? print_invoke(printer, insn)
+               : op == OP_INVOKEDYNAMIC ? print_dynamic(printer, insn)
+               : op == OP_NEW           ? print_new(printer, insn)
+                                        : print_operation(printer, insn);
+    return SAY(printer, printer->index, "_");
+}
+
+/* Where the arms of a conditional expression meet, a value is one or the other. */
+static void hand_on(struct printer *printer, uint32_t successor)
+{
+    struct phrase **entry = printer->entries[successor];
+    if (printer->depth == 0 || printer->flow->blocks[successor].entry.depth != printer->depth)
+        return;
+    if (!entry)
+        printer->entries[successor] =
+            (struct phrase **)arena_copy(printer->arena, (void *)printer->stack, printer->depth, sizeof *entry);
+    for (unsigned slot = 0; entry && slot < printer->depth; slot++)
+        if (entry[slot] != printer->stack[slot])
+            entry[slot] = SAY(printer, entry[slot]->first, "%s | %s", phrase_text(entry[slot]),
+                              phrase_text(printer->stack[slot]));
+}
+
+static void print_block(struct printer *printer, const struct block *block, struct state *state)
+{
+    struct flow *flow = printer->flow;
+    struct phrase **entry = printer->entries[block - flow->blocks];
+    state_copy(flow, state, &block->entry);
+    for (printer->depth = 0; printer->depth < state->depth; printer->depth++)
+        printer->stack[printer->depth] = entry ? entry[printer->depth] : SAY(printer, block->first, "_");
+    for (printer->index = block->first; printer->index < block->end; printer->index++) {
+        const struct insn *insn = &flow->insns[printer->index];
+        state_step(flow, state, printer->index);
+        struct phrase *result = print_insn(printer, insn, state);
+        if (printer->depth < state->depth)
+            printer->prints.made[printer->index] = insn->op == OP_NEW
+                                                       ? type_of_class_constant(flow->types, (unsigned)insn->operand)
+                                                       : state_stack(flow, state)[printer->depth].type;
+        while (printer->depth < state->depth)
+            printer->stack[printer->depth++] = result;
+    }
+    for (size_t i = 0; i < block->successors.count; i++)
+        hand_on(printer, block->successors.items[i]);
+}
+
+static void print_code(struct printer *printer)
+{
+    struct flow *flow = printer->flow;
+    struct arena *arena = printer->arena;
+    printer->prints = (struct prints){
+        ARENA_NEW(arena, struct slice, flow->insn_count), ARENA_NEW(arena, struct slice *, flow->insn_count),
+        ARENA_NEW(arena, vtype, flow->insn_count), code_local_variables(&flow->code, &flow->file->pool, arena)};
+    printer->others = ARENA_NEW(arena, struct slice, flow->insn_count);
+    printer->is_getter = ARENA_NEW(arena, bool, flow->insn_count);
+    printer->entries = ARENA_NEW(arena, struct phrase **, flow->block_count);
+    printer->stack = ARENA_NEW(arena, struct phrase *, flow->code.max_stack + 1);
+    struct state state = state_new(flow);
+    for (size_t i = 0; i < flow->block_count; i++)
+        if (flow->blocks[i].entry.slots)
+            print_block(printer, &flow->blocks[i], &state);
+}
+
+struct prints prints_make(struct class_weaver *weaver, struct flow *flow)
+{
+    struct printer printer = {weaver, flow, .arena = flow->arena};
+    print_code(&printer);
+    return printer.prints;
+}
