@@ -21,6 +21,7 @@
 #include "weaver/members/serial_version.h"
 #include "weaver/members/twin_signature.h"
 #include "weaver/protocol/protocol.h"
+#include "weaver/saving/anonymous.h"
 #include "weaver/saving/serial_hooks.h"
 #include "weaver/twin/twin.h"
 
@@ -160,7 +161,7 @@ static void weave_members(const struct request *request, struct survey *survey, 
 
 static void route_plain_code(const struct request *request, const struct survey *survey, bool is_woven)
 {
-    struct slice bytes = is_woven ? request->result->bytes : request->input;
+    struct slice bytes = request->result->bytes.size > 0 ? request->result->bytes : request->input;
     struct routed_class routed = route_locks(survey->hierarchy, bytes, is_woven);
     if (routed.bytes.size > 0)
         request->result->bytes = routed.bytes;
@@ -184,10 +185,12 @@ static void weave_step(struct job *job, void *context)
         explain_class(request->explanation, &survey);
     bool needs_hooks = serial_hooks_are_needed(&survey);
     bool is_woven = has_work || needs_hooks;
+    bool has_changed = job->error_count == 0 && anonymous_add_hooks(&survey);
     if (is_woven)
         weave_members(request, &survey, needs_hooks);
-    else if (request->weaver->record && job->error_count == 0 &&
-             releases_update(&survey, request->weaver->record, &request->result->verdict))
+    else if (request->weaver->record && job->error_count == 0)
+        has_changed |= releases_update(&survey, request->weaver->record, &request->result->verdict);
+    if (has_changed && !is_woven)
         request->result->bytes = class_file_write(&file);
     if (job->error_count == 0 && locks_may_need_routing(hierarchy, &file))
         route_plain_code(request, &survey, is_woven);

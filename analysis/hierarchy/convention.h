@@ -15,6 +15,7 @@
 #define RUNTIME_MODULE "kilim"
 #define PAUSABLE "kilim/Pausable"
 #define NOT_PAUSABLE "kilim/NotPausable"
+#define CONTINUATION "kilim/Continuation"
 #define TASK "kilim/Task"
 #define ITERATOR "java/util/Iterator"
 #define OBJECT "java/lang/Object"

@@ -152,6 +152,13 @@ void hierarchy_link(struct hierarchy *hierarchy, struct class_node *node)
     link_node(hierarchy, node, NULL);
 }
 
+bool class_extends(const struct class_node *node, struct slice name)
+{
+    while (node && !slice_equals(node->name, name))
+        node = node->super;
+    return node != NULL;
+}
+
 bool class_implements(const struct class_node *node, struct slice interface)
 {
     for (size_t i = 0; i < node->interface_count; i++)

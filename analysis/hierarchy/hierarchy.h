@@ -56,6 +56,9 @@ void hierarchy_link(struct hierarchy *hierarchy, struct class_node *node);
 /* Whether the linked class has this interface among its supertypes. */
 bool class_implements(const struct class_node *node, struct slice interface);
 
+/* Whether it is that class, or has it among its superclasses. */
+bool class_extends(const struct class_node *node, struct slice name);
+
 /* Whether the class is woven for a runtime, or a version of it, that this hierarchy's runtime cannot stand in for. */
 bool hierarchy_is_foreign(const struct hierarchy *hierarchy, const struct class_summary *summary);
 

@@ -120,6 +120,26 @@ static void write_lambdas(struct lambda_writer *writer, const struct lineage *li
     }
 }
 
+static size_t write_bodies(const struct lineage *lineage, struct table_bits *out)
+{
+    size_t count = 0;
+    for (const struct past *past = lineage->pasts; past < lineage->pasts + lineage->then->versions.count; past++) {
+        for (uint32_t i = 0; i < past->version.mark_count; i++) {
+            uint32_t old;
+            uint32_t new;
+            if (!is_carried(past, i, MARK_ANONYMOUS) ||
+                !words_number(mark_option(&past->version.marks[i], SLICE("body=")), 16, &old) ||
+                !words_number(mark_option(past->fates[i].target, SLICE("body=")), 16, &new) || old == new)
+                continue;
+            count++;
+            bits_add(out, 1, 1);
+            bits_add(out, old, HASH_BITS);
+            bits_add(out, new, HASH_BITS);
+        }
+    }
+    return count;
+}
+
 struct slice carried_table(const struct check *check, size_t *count)
 {
     struct table_bits out = {.text.arena = check->arena};
@@ -132,5 +152,9 @@ struct slice carried_table(const struct check *check, size_t *count)
         if (!lineage->is_ignored)
             write_lambdas(&lambdas, lineage);
     bits_add(&out, 0, 1);
-    return *count + lambdas.count > 0 ? bits_finish(&out) : SLICE("");
+    size_t bodies = 0;
+    for (const struct lineage *lineage = check->lineages; lineage < end; lineage++)
+        bodies += lineage->is_ignored ? 0 : write_bodies(lineage, &out);
+    bits_add(&out, 0, 1);
+    return *count + lambdas.count + bodies > 0 ? bits_finish(&out) : SLICE("");
 }

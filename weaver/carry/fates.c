@@ -212,7 +212,7 @@ static void settle(struct check *check, struct past *past)
         const struct mark *mark = &past->version.marks[i];
         struct fate *fate = &past->fates[i];
         fate->is_retired = orders_have_version(&check->then, ORDER_RETIRE, name, &past->version, mark) ||
-                           orders_retire_lambda(&check->then, name);
+                           (is_compilers_name(name) && orders_retire_lambda(&check->then, name));
         if (mark->kind != MARK_PAUSE)
             place_object(check, past, lineage->now ? &alignment : NULL, mark, fate);
         else if (!lineage->now)
@@ -245,9 +245,9 @@ void fates_decide(struct check *check)
             struct lineage *lineage = &check->lineages[i];
             struct slice name = lineage->then->parts.name;
             if (is_settled[i] || lineage->is_ignored ||
-                patience < (lineage->now                         ? 0U
-                            : enclosing_name(name).at == name.at ? 1
-                                                                 : 2))
+                patience < (lineage->now               ? 0U
+                            : !is_compilers_name(name) ? 1
+                                                       : 2))
                 continue;
             settle_lineage(check, lineage);
             is_settled[i] = has_settled = true;

@@ -24,7 +24,7 @@ const char *faults_subject(const struct check *check, const struct method *metho
 {
     struct job *job = check->job;
     struct slice name = enclosing_name(method->parts.name);
-    if (name.at != method->parts.name.at)
+    if (is_compilers_name(method->parts.name))
         return arena_format(check->arena, "a lambda in '%s.%.*s'", wording_class(job, check->summary->name),
                             SLICE_ARGS(name));
     return arena_format(check->arena, "'%s'",
@@ -221,6 +221,16 @@ static struct slice bare(struct slice name)
     return words_take_until(&rest, ')');
 }
 
+/* Whether it is a variable's name, or that of a loop over one or of a copy of one. */
+static bool is_of_one_variable(struct slice name)
+{
+    struct slice inner = bare(name);
+    for (size_t at = 0; at < inner.size; at++)
+        if (strchr("(+-*/.[", inner.at[at]))
+            return false;
+    return inner.size > 0 && !slice_starts_with(name, SLICE("(captured)"));
+}
+
 static void help_with_value(const struct report *report)
 {
     struct check *check = report->check;
@@ -232,7 +242,7 @@ static void help_with_value(const struct report *report)
     for (struct slice rest = report->mark->held; fault->kind == FAULT_LACKS && held_take(&rest, &old);)
         if (!held_find(fault->target->held, old.name, &other) && held_find(fault->target->held, fault->name, &other) &&
             slice_equals(old.type, other.type) && (old.name.at[0] == '(') == (other.name.at[0] == '(') &&
-            (old.name.at[0] != '(' || (old.place % 2 == 0 && report->mark->kind == MARK_PAUSE)))
+            is_of_one_variable(old.name) && is_of_one_variable(other.name))
             ask_for_line(report, arena_format(check->arena, "if it was called '%.*s'", SLICE_ARGS(bare(old.name))),
                          arena_format(check->arena, "rename %.*s.%.*s %.*s %.*s", SLICE_ARGS(check->class),
                                       SLICE_ARGS(method), SLICE_ARGS(bare(old.name)), SLICE_ARGS(bare(fault->name))));
@@ -258,7 +268,8 @@ static bool is_recorded(const struct lineage *lineage, const struct mark *lambda
 static void help_with_gone_lambda(const struct report *report)
 {
     struct check *check = report->check;
-    const struct version *today = report->lineage->now ? lineage_today(report->lineage) : NULL;
+    bool is_own = slice_equals(words_split_member(report->mark->subject).owner, check->class);
+    const struct version *today = is_own && report->lineage->now ? lineage_today(report->lineage) : NULL;
     for (uint32_t i = 0; today && i < today->mark_count; i++) {
         const struct mark *mark = &today->marks[i];
         const struct event *event = &today->events[mark->event];

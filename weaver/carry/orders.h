@@ -7,6 +7,11 @@
 /* "prepare" for the body of a lambda in that method. Any other name stays. */
 struct slice enclosing_name(struct slice name);
 
+static inline bool is_compilers_name(struct slice name)
+{
+    return enclosing_name(name).at != name.at;
+}
+
 bool orders_ignore(const struct chapter *chapter, struct slice name);
 
 /* Whether an order of this kind has the version, or one pause of it if `pause` is not null. */

@@ -70,18 +70,19 @@ static struct fault compare_sides(const struct alignment *alignment, const struc
     for (uint32_t event = 0; event < old->event_count; event++)
         if (event != pause->event && alignment->forward[event] != NO_EVENT)
             agrees &= pair(&sides, event, alignment->forward[event]);
+    struct fault fault = {FAULT_NONE, .target = target};
     for (int is_last_round = 0; is_last_round < 2 && !agrees; is_last_round++) {
         for (uint32_t event = 0; event < old->event_count; event++) {
-            for (uint32_t other = 0; other < new->event_count && !(sides.old[event] & SIDE_PAIRED); other++) {
-                if (new->events[other].key != alignment_key(alignment, event) || (sides.new[other] & SIDE_PAIRED))
-                    continue;
-                if (!pair(&sides, event, other) && is_last_round)
-                    return (struct fault){compare(&sides, event, other), target, &old->events[event],
-                                          .now = &new->events[other]};
-            }
+            bool says_more =
+                fault.kind == FAULT_NONE || (fault.before->mark_count == 0 && old->events[event].mark_count > 0);
+            for (uint32_t other = 0; other < new->event_count && !(sides.old[event] & SIDE_PAIRED); other++)
+                if (new->events[other].key == alignment_key(alignment, event) && !(sides.new[other] & SIDE_PAIRED) &&
+                    !pair(&sides, event, other) && is_last_round && says_more)
+                    fault = (struct fault){compare(&sides, event, other), target, &old->events[event],
+                                           .now = &new->events[other]};
         }
     }
-    return (struct fault){FAULT_NONE, .target = target};
+    return fault;
 }
 
 static bool have_same_exit(const struct mark *a, const struct mark *b)

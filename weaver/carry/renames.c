@@ -181,11 +181,6 @@ static bool has_same_code(struct check *check, const struct lineage *lineage, co
     return is_same;
 }
 
-static bool is_compilers(const struct method *method)
-{
-    return enclosing_name(method->parts.name).at != method->parts.name.at;
-}
-
 enum clue { CLUE_ORDER, CLUE_CODE, CLUE_NAME, CLUE_COUNT };
 
 static bool fits(struct check *check, const struct lineage *lineage, const struct method *other, enum clue clue)
@@ -193,7 +188,7 @@ static bool fits(struct check *check, const struct lineage *lineage, const struc
     const struct method *gone = lineage->then;
     if (clue == CLUE_ORDER)
         return slice_equals(other->parts.name, orders_new_name(&check->then, gone->parts.name));
-    if (is_compilers(gone) || is_compilers(other))
+    if (is_compilers_name(gone->parts.name) || is_compilers_name(other->parts.name))
         return false;
     return clue == CLUE_CODE ? has_same_code(check, lineage, other) : slice_equals(other->parts.name, gone->parts.name);
 }

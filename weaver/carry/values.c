@@ -16,10 +16,7 @@ static bool is_subclass(const struct check *check, struct slice type, struct sli
     struct slice super = words_decode(check->arena, wanted);
     struct class_node *node = hierarchy_find(check->hierarchy, words_decode(check->arena, type));
     hierarchy_link(check->hierarchy, node);
-    bool found = class_implements(node, super);
-    for (; node && !found; node = node->super)
-        found = slice_equals(node->name, super);
-    return found;
+    return class_implements(node, super) || class_extends(node, super);
 }
 
 static bool type_fits(const struct check *check, const struct held *old, const struct held *new, bool may_widen)

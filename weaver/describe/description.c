@@ -41,10 +41,8 @@ void description_add_twin(struct description *description, struct flow *flow, co
 
 static bool extends(struct hierarchy *hierarchy, struct class_node *node, struct slice name)
 {
-    for (hierarchy_link(hierarchy, node); node; node = node->super)
-        if (slice_equals(node->name, name))
-            return true;
-    return false;
+    hierarchy_link(hierarchy, node);
+    return class_extends(node, name);
 }
 
 /* A save holds a lambda that is not serialisable only as the name of a static field. */
@@ -72,7 +70,7 @@ static bool runtime_lets_save(struct declaration callee, struct slice name)
     struct slice class = callee.owner->name;
     return (callee.method->access & ACC_ABSTRACT) || slice_starts_with(class, SLICE(FIBER)) ||
            slice_starts_with(class, SLICE(PAUSABLE)) || slice_equals(class, SLICE("kilim/Generator")) ||
-           slice_equals(class, SLICE("kilim/Continuation")) ||
+           slice_equals(class, SLICE(CONTINUATION)) ||
            (slice_equals(class, SLICE(TASK)) && slice_equals(name, SLICE("yield")));
 }
 
@@ -126,7 +124,7 @@ static void draft_if_it_makes_saved_objects(struct description *description, siz
     flow_read(&flow, &weaver->types, weaver->file, method);
     for (const struct insn *insn = flow.insns; insn < flow.insns + flow.insn_count && !makes; insn++) {
         const struct lambda *lambda = lambda_made_by(weaver->survey, insn);
-        makes = lambda ? lambda->factory.is_serializable : makes_saved_anonymous(weaver, insn);
+        makes = lambda ? lambda->factory.is_serializable : saved_anonymous_made_by(weaver, insn) != NULL;
     }
     if (!makes)
         return;
@@ -205,7 +203,7 @@ struct slice description_finish(struct description *description,
     struct class_weaver *weaver = description->weaver;
     const struct survey *survey = weaver->survey;
     struct buffer out = {.arena = &weaver->job->class_arena};
-    if (!find_saved_pauses(description) && !extends(survey->hierarchy, survey->node, SLICE("kilim/Continuation")))
+    if (!find_saved_pauses(description) && !extends(survey->hierarchy, survey->node, SLICE(CONTINUATION)))
         return SLICE("");
     for (size_t i = 0; i < survey->summary->method_count; i++)
         draft_if_it_makes_saved_objects(description, i);

@@ -74,6 +74,9 @@ static void add_mark(struct drafter *drafter, uint32_t index)
         struct buffer text = {.arena = drafter->flow->arena};
         buffer_append(&text, SLICE("anonymous "));
         words_add_name(&text, pool_class(drafter->weaver->pool, (unsigned)insn->operand));
+        buffer_format(
+            &text, " body=%08" PRIx32,
+            code_hash_of_class(&drafter->weaver->tables->neighbours, saved_anonymous_made_by(drafter->weaver, insn)));
         add_line(drafter, LINE_ANONYMOUS, index, buffer_slice(&text));
     }
 }

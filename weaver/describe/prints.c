@@ -41,17 +41,19 @@ const struct lambda *lambda_made_by(const struct survey *survey, const struct in
     return NULL;
 }
 
-static bool makes_anonymous(struct class_weaver *weaver, const struct insn *insn)
+/* Null unless the instruction allocates one. */
+static struct neighbour *anonymous_made_by(struct class_weaver *weaver, const struct insn *insn)
 {
     struct neighbours *neighbours = &weaver->tables->neighbours;
-    return insn->op == OP_NEW &&
-           neighbour_made_by(neighbours, &neighbours->own, pool_class(weaver->pool, (unsigned)insn->operand));
+    return insn->op == OP_NEW
+               ? neighbour_made_by(neighbours, &neighbours->own, pool_class(weaver->pool, (unsigned)insn->operand))
+               : NULL;
 }
 
-bool makes_saved_anonymous(struct class_weaver *weaver, const struct insn *insn)
+struct neighbour *saved_anonymous_made_by(struct class_weaver *weaver, const struct insn *insn)
 {
-    return makes_anonymous(weaver, insn) &&
-           class_is_serializable(weaver->survey->hierarchy, pool_class(weaver->pool, (unsigned)insn->operand));
+    struct neighbour *class = anonymous_made_by(weaver, insn);
+    return class && class_is_serializable(weaver->survey->hierarchy, class->summary->name) ? class : NULL;
 }
 
 #define SAY(printer, first, ...) phrase_new((printer)->arena, PHRASE_OTHER, (first), __VA_ARGS__)
@@ -304,11 +306,12 @@ static struct phrase *print_new(struct printer *printer, const struct insn *insn
     struct slice class = pool_class(weaver->pool, (unsigned)insn->operand);
     if (slice_equals(class, SLICE("java/lang/StringBuilder")))
         return phrase_new(printer->arena, PHRASE_BUILDER, printer->index, "%s", "");
-    if (!makes_anonymous(weaver, insn))
+    struct neighbour *anonymous = anonymous_made_by(weaver, insn);
+    if (!anonymous)
         return SAY(printer, printer->index, "new %s", phrase_class(printer->arena, class));
-    struct phrase *phrase = SAY(printer, printer->index, "new {%08" PRIx32 "}",
-                                code_hash_of_insn(&weaver->tables->neighbours, printer->flow, printer->index));
-    if (makes_saved_anonymous(weaver, insn))
+    struct phrase *phrase =
+        SAY(printer, printer->index, "new {%08" PRIx32 "}", code_hash_of_class(&weaver->tables->neighbours, anonymous));
+    if (saved_anonymous_made_by(weaver, insn))
         add_event(printer, phrase);
     return phrase;
 }

@@ -24,7 +24,7 @@ struct prints prints_make(struct class_weaver *weaver, struct flow *flow);
 /* The survey's lambda that the instruction makes, or null. */
 const struct lambda *lambda_made_by(const struct survey *survey, const struct insn *insn);
 
-/* Whether it allocates an anonymous class that can be serialised. May unwind. */
-bool makes_saved_anonymous(struct class_weaver *weaver, const struct insn *insn);
+/* The anonymous class that it allocates, if that can be serialised; or null. May unwind. */
+struct neighbour *saved_anonymous_made_by(struct class_weaver *weaver, const struct insn *insn);
 
 #endif

@@ -80,7 +80,7 @@ static uint64_t anonymous_hash(const struct hashing *hashing, struct neighbour *
         hash = add_text(hash, summary->interfaces[i]);
     for (size_t i = 0; i < summary->method_count; i++) {
         struct slice name = pool_utf8(own.pool, class->file->methods.items[i].name);
-        if (!is_lambda_name(name) && !compiler_numbered_accessor(name))
+        if (!(summary->methods[i].access & ACC_SYNTHETIC))
             hash = add(add_text(hash, name), method_hash(hashing, class, i));
     }
     return hash;
@@ -268,6 +268,12 @@ uint32_t code_hash_of_method(struct neighbours *neighbours, size_t index)
 {
     struct hashing hashing = hashing_of(neighbours);
     return (uint32_t)method_hash(&hashing, &neighbours->own, index);
+}
+
+uint32_t code_hash_of_class(struct neighbours *neighbours, struct neighbour *anonymous)
+{
+    struct hashing hashing = hashing_of(neighbours);
+    return (uint32_t)anonymous_hash(&hashing, anonymous);
 }
 
 uint32_t code_hash_of_insn(struct neighbours *neighbours, const struct flow *flow, uint32_t index)

@@ -18,6 +18,7 @@ struct code_hashes {
 /* These take code of the class that is being woven, and give a deep hash unless they give both. */
 struct code_hashes code_hashes(struct neighbours *neighbours, const struct flow *flow);
 uint32_t code_hash_of_method(struct neighbours *neighbours, size_t index);
+uint32_t code_hash_of_class(struct neighbours *neighbours, struct neighbour *anonymous);
 uint32_t code_hash_of_insn(struct neighbours *neighbours, const struct flow *flow, uint32_t index);
 
 #endif

@@ -1,6 +1,8 @@
 # What the runtime needs to save, copy and look at a paused stack.
 
 libweft_la_SOURCES += \
+	weaver/saving/anonymous.c \
+	weaver/saving/anonymous.h \
 	weaver/saving/code_hash.c \
 	weaver/saving/code_hash.h \
 	weaver/saving/finally_copies.c \

@@ -1,5 +1,6 @@
 #include "weaver/saving/serial_hooks.h"
 
+#include "analysis/hierarchy/convention.h"
 #include "weaver/assemble/assembler.h"
 
 #define RUNTIME "kilim/WeftSerialization"
@@ -34,13 +35,6 @@ static bool can_hook(const struct class_file *file, const struct member_ref *hoo
                : access == ACC_PRIVATE;
 }
 
-static bool extends(const struct class_node *class, struct slice name)
-{
-    while (class && !slice_equals(class->name, name))
-        class = class->super;
-    return class != NULL;
-}
-
 static const struct hooks *hooks_of(const struct survey *survey)
 {
     return class_implements(survey->node, SLICE("java/io/Externalizable")) ? &EXTERNALIZABLE : &SERIALIZABLE;
@@ -52,7 +46,7 @@ bool serial_hooks_are_needed(const struct survey *survey)
         !survey->node->may_pause)
         return false;
     hierarchy_link(survey->hierarchy, survey->node);
-    return extends(survey->node, SLICE("kilim/Continuation")) &&
+    return class_extends(survey->node, SLICE(CONTINUATION)) &&
            class_implements(survey->node, SLICE("java/io/Serializable")) &&
            can_hook(survey->file, &hooks_of(survey)->write, hooks_of(survey)->access) &&
            can_hook(survey->file, &hooks_of(survey)->read, hooks_of(survey)->access);

@@ -1,5 +1,6 @@
 package kilim;
 
+import java.io.EOFException;
 import java.io.Externalizable;
 import java.io.IOException;
 import java.io.InvalidClassException;
@@ -84,6 +85,17 @@ public final class WeftSerialization {
     /** Takes a {@code SerializedLambda} to one that its class knows: see weaver/lambda/deserializer.h. */
     public static Object translateLambda(Object form, Class<?> owner, String names) throws InvalidClassException {
         return Lambdas.translate(form, owner, names);
+    }
+
+    /** Reads the hash that an anonymous class wrote. A stream from before they did has none. */
+    public static void readBody(Object object, ObjectInput in, int hash) throws IOException {
+        int saved;
+        try {
+            saved = in.readInt();
+        } catch (EOFException none) {
+            return;
+        }
+        Lambdas.requireBody(object.getClass(), saved, hash);
     }
 
     static void requireHooks(Continuation continuation) throws NotSerializableException {

@@ -40,6 +40,16 @@ public final class Lambdas {
         }
     }
 
+    /** Refuses an object of an anonymous class that had other code: see weaver/saving/anonymous.h. */
+    public static void requireBody(Class<?> anonymous, int savedHash, int hash) throws InvalidClassException {
+        Class<?> maker = savedHash == hash ? null : anonymous.getEnclosingClass();
+        if (savedHash != hash && (maker == null || !Releases.of(ClassTable.of(maker)).carriesBody(savedHash, hash))) {
+            throw new InvalidClassException(anonymous.getName(),
+                    "the anonymous class of that number has other code "
+                            + "than when it was saved. A record of releases can take it across an edit");
+        }
+    }
+
     /** The JDK wraps what a lambda's class throws, and JDK 8 does so in an unchecked exception. */
     public static void throwRefusalIn(Exception failure) throws InvalidClassException {
         Throwable cause = failure.getCause();

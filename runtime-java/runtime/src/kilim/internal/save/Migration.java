@@ -151,8 +151,8 @@ final class Migration implements ChangedFrame {
 
     /** A value that carryOver has put under a new name wins over the one that the record finds under an old one. */
     private Object asRecorded(Variable variable, Releases.Pause pause) throws InvalidClassException {
-        Integer place = pause.sources.get(variable.place);
-        for (int i = 0; place != null && i < saved.places.length; i++) {
+        int place = pause.sources.getOrDefault(variable.place, variable.place);
+        for (int i = 0; i < saved.places.length; i++) {
             if (saved.places[i] == place) {
                 String name = variable.value.name;
                 boolean isGiven = variables.containsKey(name) && !Arrays.asList(saved.names).contains(name);
@@ -160,7 +160,7 @@ final class Migration implements ChangedFrame {
             }
         }
         // Form 1 lacks an iterator that is kept only for its entry's sake.
-        return place != null && variable.value.origin == Variable.Origin.LOOP ? null : named(variable);
+        return place >= 0 && variable.value.origin == Variable.Origin.LOOP ? null : named(variable);
     }
 
     private Object named(Variable variable) throws InvalidClassException {

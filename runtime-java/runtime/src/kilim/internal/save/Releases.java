@@ -1,7 +1,9 @@
 package kilim.internal.save;
 
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 
 /** What a record of releases has left in one class: see weaver/record/carried.h. It never changes once it is read. */
 final class Releases {
@@ -11,11 +13,13 @@ final class Releases {
     private final Map<Long, Map<Integer, Pause>> versions = new HashMap<>();
     /** By the old name and the digest of that with the old descriptor. */
     private final Map<String, Lambda> lambdas = new HashMap<>();
+    /** The old and the new hash of each anonymous class that has been edited. */
+    private final Set<Long> bodies = new HashSet<>();
 
     /** Where an old pause goes on. */
     static final class Pause {
         int call;
-        /** The old place of each variable that the save has, by its new place. */
+        /** The old place of each variable that has moved, by its new place. It is -1 if the save lacks it. */
         final Map<Integer, Integer> sources = new HashMap<>();
     }
 
@@ -35,6 +39,9 @@ final class Releases {
         }
         while (text != null && in.flag()) {
             readLambda(in);
+        }
+        while (text != null && in.flag()) {
+            bodies.add(keyOf(in.bits(Integer.SIZE), in.bits(Integer.SIZE)));
         }
     }
 
@@ -57,8 +64,12 @@ final class Releases {
         return lambdas.get(name + Twin.digestOf(name + plainDescriptor));
     }
 
-    private static long keyOf(int digest, int hash) {
-        return (long) digest << Integer.SIZE | Integer.toUnsignedLong(hash);
+    boolean carriesBody(int oldHash, int newHash) {
+        return bodies.contains(keyOf(oldHash, newHash));
+    }
+
+    private static long keyOf(int high, int low) {
+        return (long) high << Integer.SIZE | Integer.toUnsignedLong(low);
     }
 
     /** Versions that only a deep hash tells apart share their shallow one, and form 1 is of the oldest. */
