@@ -38,6 +38,7 @@ struct fate {
     bool is_mapped;            /* by a line in the record */
     bool is_left;              /* to carryOver */
     bool is_retired;
+    bool is_secondary; /* a later version has a fault at the same pause, and mending that may mend this */
     struct fault fault;
 };
 
@@ -74,6 +75,11 @@ struct foreign_chapter {
     struct slice class;
     struct chapter chapter;
 };
+
+static inline bool fate_has_fault(const struct fate *fate)
+{
+    return fate->fault.kind != FAULT_NONE && !fate->is_retired && !fate->is_left;
+}
 
 static inline const struct version *lineage_today(const struct lineage *lineage)
 {

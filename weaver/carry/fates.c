@@ -88,6 +88,7 @@ static void place_pause(struct check *check, struct past *past, const struct ali
                           : (struct fault){slice_equals(mapped->subject, pause->subject) ? FAULT_NONE : FAULT_BAD_MAP,
                                            .target = mapped};
     const struct fate *later = fate->fault.kind != FAULT_NONE && !mapped ? later_fate(check, past, pause) : NULL;
+    fate->is_secondary = later && fate_has_fault(later);
     if (later && later->target && later->is_mapped) {
         fate->is_mapped = true;
         fate->fault = (struct fault){FAULT_NONE, .target = later->target};

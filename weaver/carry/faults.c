@@ -231,21 +231,31 @@ static bool is_of_one_variable(struct slice name)
     return inner.size > 0 && !slice_starts_with(name, SLICE("(captured)"));
 }
 
+/* Takes the next of the old values that the one it lacks may have been. */
+static bool take_former_name(const struct fault *fault, struct slice *rest, struct slice *name)
+{
+    struct held old;
+    struct held other;
+    while (fault->kind == FAULT_LACKS && held_take(rest, &old)) {
+        *name = bare(old.name);
+        if (!held_find(fault->target->held, old.name, &other) && held_find(fault->target->held, fault->name, &other) &&
+            slice_equals(old.type, other.type) && (old.name.at[0] == '(') == (other.name.at[0] == '(') &&
+            is_of_one_variable(old.name) && is_of_one_variable(other.name))
+            return true;
+    }
+    return false;
+}
+
 static void help_with_value(const struct report *report)
 {
     struct check *check = report->check;
     const struct fault *fault = &report->fault;
     struct slice method =
         enclosing_name((report->lineage->now ? report->lineage->now : report->lineage->then)->parts.name);
-    struct held old;
-    struct held other;
-    for (struct slice rest = report->mark->held; fault->kind == FAULT_LACKS && held_take(&rest, &old);)
-        if (!held_find(fault->target->held, old.name, &other) && held_find(fault->target->held, fault->name, &other) &&
-            slice_equals(old.type, other.type) && (old.name.at[0] == '(') == (other.name.at[0] == '(') &&
-            is_of_one_variable(old.name) && is_of_one_variable(other.name))
-            ask_for_line(report, arena_format(check->arena, "if it was called '%.*s'", SLICE_ARGS(bare(old.name))),
-                         arena_format(check->arena, "rename %.*s.%.*s %.*s %.*s", SLICE_ARGS(check->class),
-                                      SLICE_ARGS(method), SLICE_ARGS(bare(old.name)), SLICE_ARGS(bare(fault->name))));
+    for (struct slice rest = report->mark->held, old; take_former_name(fault, &rest, &old);)
+        ask_for_line(report, arena_format(check->arena, "if it was called '%.*s'", SLICE_ARGS(old)),
+                     arena_format(check->arena, "rename %.*s.%.*s %.*s %.*s", SLICE_ARGS(check->class),
+                                  SLICE_ARGS(method), SLICE_ARGS(old), SLICE_ARGS(bare(fault->name))));
     if (report->mark->kind != MARK_PAUSE || fault->name.at[0] == '(')
         return;
     job_report(report->job, SEVERITY_HELP, report->place,
@@ -349,17 +359,12 @@ static void report_fault(struct report *report)
     give_help(report);
 }
 
-static bool has_fault(const struct fate *fate)
-{
-    return fate->fault.kind != FAULT_NONE && !fate->is_retired && !fate->is_left;
-}
-
 /* A missing method or variable is one fault, however many pauses meet it. */
 static bool is_same_fault(const struct report *report, const struct past *past, uint32_t index)
 {
     const struct fault *fault = &past->fates[index].fault;
     const struct mark *mark = &past->version.marks[index];
-    if (!has_fault(&past->fates[index]) || fault->kind != report->fault.kind || mark->kind != report->mark->kind ||
+    if (!fate_has_fault(&past->fates[index]) || fault->kind != report->fault.kind || mark->kind != report->mark->kind ||
         !slice_equals(fault->name, report->fault.name))
         return false;
     if (mark->kind != MARK_PAUSE)
@@ -388,13 +393,30 @@ static void gather(struct report *report)
     }
 }
 
+/* A variable's new name changes the prints that it feeds, so calls only seem to have gone until a line gives it. */
+static bool may_lack_a_rename(const struct lineage *lineage)
+{
+    for (const struct past *past = lineage->pasts; past < lineage->pasts + lineage->then->versions.count; past++) {
+        for (uint32_t i = 0; i < past->version.mark_count; i++) {
+            struct slice rest = past->version.marks[i].held;
+            struct slice name;
+            if (fate_has_fault(&past->fates[i]) && take_former_name(&past->fates[i].fault, &rest, &name))
+                return true;
+        }
+    }
+    return false;
+}
+
 void faults_report(struct check *check, const struct lineage *lineage)
 {
     struct slice word = lineage->then->word;
+    bool awaits_rename = may_lack_a_rename(lineage);
     for (size_t i = lineage->then->versions.count; i-- > 0;) {
         const struct past *past = &lineage->pasts[i];
         for (uint32_t j = 0; j < past->version.mark_count; j++) {
-            if (!has_fault(&past->fates[j]))
+            const struct fate *fate = &past->fates[j];
+            if (!fate_has_fault(fate) || (check->job->error_count > 0 && fate->is_secondary) ||
+                (awaits_rename && fate->fault.kind == FAULT_GONE))
                 continue;
             struct report report = {check,
                                     check->job,
