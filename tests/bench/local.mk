@@ -1,8 +1,8 @@
 # Each benchmark measures Weft beside its peers in one run, and prints Markdown. 'make bench' runs them all in turn.
 
-.PHONY: bench bench-weaver bench-size bench-woven bench-saving
+.PHONY: bench bench-weaver bench-size bench-woven bench-saving bench-record
 bench:
-	@for part in weaver size woven saving tasks http builds; do \
+	@for part in weaver size woven saving record tasks http builds; do \
 	    printf '\n## %s\n\n' $$part && $(MAKE) $(AM_MAKEFLAGS) bench-$$part || exit; \
 	done
 
@@ -18,3 +18,6 @@ bench-woven: all
 
 bench-saving: all
 	@$(TEST_ENVIRONMENT) $(srcdir)/tests/bench/saved-stacks
+
+bench-record: all
+	@$(TEST_ENVIRONMENT) $(srcdir)/tests/bench/record

@@ -97,7 +97,7 @@ static void place_pause(struct check *check, struct past *past, const struct ali
     }
     if (fate->fault.kind == FAULT_NONE) {
         fate->target = fate->fault.target;
-        fate->fault = values_fit(check, past->lineage, pause, fate->target);
+        fate->fault = values_fit(check, past->lineage, pause, fate->target, SLICE(""));
     }
 }
 
@@ -184,7 +184,7 @@ static void place_object(struct check *check, struct past *past, const struct al
                slice_equals(words_split_member(found->subject).owner, check->class)) {
         struct lineage *body = lineage_of(check, mark->subject);
         fate->target = found;
-        fate->fault = values_fit(check, past->lineage, mark, found);
+        fate->fault = values_fit(check, past->lineage, mark, found, SLICE(""));
         if (body && !body->now)
             renames_link(check, body, found->subject);
     } else {

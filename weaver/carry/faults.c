@@ -6,6 +6,7 @@
 #include "weaver/carry/orders.h"
 #include "weaver/carry/places.h"
 #include "weaver/carry/renames.h"
+#include "weaver/carry/values.h"
 
 /* A fault of the newest version that has it. */
 struct report {
@@ -294,12 +295,17 @@ static void help_with_gone_lambda(const struct report *report)
     }
 }
 
+static bool is_about_value(enum fault_kind kind)
+{
+    return kind >= FAULT_LACKS && kind <= FAULT_SHARED;
+}
+
 static void give_help(const struct report *report)
 {
     struct check *check = report->check;
     enum fault_kind kind = report->fault.kind;
     bool is_pause = report->mark->kind == MARK_PAUSE;
-    if (kind >= FAULT_LACKS && kind <= FAULT_SHARED)
+    if (is_about_value(kind))
         help_with_value(report);
     else if (kind == FAULT_RENUMBERED)
         job_report(report->job, SEVERITY_HELP, report->place,
@@ -374,6 +380,7 @@ static bool is_same_fault(const struct report *report, const struct past *past, 
             (past != report->past || mark->event == report->mark->event));
 }
 
+/* Lists the marks that have the fault, and moves each on to its next fault. */
 static void gather(struct report *report)
 {
     for (size_t i = report->lineage->then->versions.count; i-- > 0;) {
@@ -388,7 +395,10 @@ static void gather(struct report *report)
             if (!is_whole)
                 buffer_format(&report->versions, ":%" PRIu32, past->version.marks[j].number);
             is_listed = true;
-            past->fates[j].is_retired = true; /* so that it is reported once */
+            struct fault *fault = &past->fates[j].fault;
+            *fault = is_about_value(fault->kind) ? values_fit(report->check, report->lineage, &past->version.marks[j],
+                                                              fault->target, fault->name)
+                                                 : (struct fault){.kind = FAULT_NONE};
         }
     }
 }
@@ -415,19 +425,19 @@ void faults_report(struct check *check, const struct lineage *lineage)
         const struct past *past = &lineage->pasts[i];
         for (uint32_t j = 0; j < past->version.mark_count; j++) {
             const struct fate *fate = &past->fates[j];
-            if (!fate_has_fault(fate) || (check->job->error_count > 0 && fate->is_secondary) ||
-                (awaits_rename && fate->fault.kind == FAULT_GONE))
-                continue;
-            struct report report = {check,
-                                    check->job,
-                                    lineage,
-                                    past,
-                                    &past->version.marks[j],
-                                    past->fates[j].fault,
-                                    .method = slice_cut(word, 0, word.size - lineage->then->parts.descriptor.size),
-                                    .versions.arena = check->arena};
-            gather(&report);
-            report_fault(&report);
+            while (fate_has_fault(fate) && !(fate->is_secondary && check->job->error_count > 0) &&
+                   !(awaits_rename && fate->fault.kind == FAULT_GONE)) {
+                struct report report = {check,
+                                        check->job,
+                                        lineage,
+                                        past,
+                                        &past->version.marks[j],
+                                        fate->fault,
+                                        .method = slice_cut(word, 0, word.size - lineage->then->parts.descriptor.size),
+                                        .versions.arena = check->arena};
+                gather(&report);
+                report_fault(&report);
+            }
         }
     }
 }

@@ -56,7 +56,7 @@ static bool has_word(struct slice words, struct slice wanted)
 }
 
 struct fault values_fit(const struct check *check, const struct lineage *lineage, const struct mark *old,
-                        const struct mark *new)
+                        const struct mark *new, struct slice after)
 {
     struct held wanted;
     struct held source;
@@ -69,7 +69,9 @@ struct fault values_fit(const struct check *check, const struct lineage *lineage
     if (held_find(old->held, RECEIVER, &source) != held_find(new->held, RECEIVER, &wanted))
         return (struct fault){FAULT_RECEIVER, .target = new};
     for (struct slice rest = new->held; held_take(&rest, &wanted);) {
-        if (wanted.is_constant)
+        bool is_passed = after.size > 0;
+        after = slice_equals(after, wanted.name) ? SLICE("") : after;
+        if (is_passed || wanted.is_constant)
             continue;
         enum fault_kind kind = !value_source(old, &wanted, &source)            ? FAULT_LACKS
                                : !type_fits(check, &source, &wanted, is_pause) ? FAULT_TYPE

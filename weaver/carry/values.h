@@ -4,9 +4,10 @@
 
 #include "weaver/carry/check.h"
 
-/* For two pauses, or for what two lambdas capture. */
+/* For two pauses, or for what two lambdas capture. It gives the first fault, or the first after the new value that
+ * `after` names. */
 struct fault values_fit(const struct check *check, const struct lineage *lineage, const struct mark *old,
-                        const struct mark *new);
+                        const struct mark *new, struct slice after);
 
 /* The old value that a new one is. False if the save has none. */
 bool value_source(const struct mark *old, const struct held *wanted, struct held *source);
