@@ -380,8 +380,22 @@ static bool is_same_fault(const struct report *report, const struct past *past, 
             (past != report->past || mark->event == report->mark->event));
 }
 
-/* Lists the marks that have the fault, and moves each on to its next fault. */
-static void gather(struct report *report)
+/* Moves each mark that has the fault on to its next one, if it has any. */
+static void pass_over(const struct report *report)
+{
+    const struct lineage *lineage = report->lineage;
+    for (const struct past *past = lineage->pasts; past < lineage->pasts + lineage->then->versions.count; past++) {
+        for (uint32_t i = 0; i < past->version.mark_count; i++) {
+            struct fault *fault = &past->fates[i].fault;
+            if (is_same_fault(report, past, i))
+                *fault = is_about_value(fault->kind)
+                             ? values_fit(report->check, lineage, &past->version.marks[i], fault->target, fault->name)
+                             : (struct fault){.kind = FAULT_NONE};
+        }
+    }
+}
+
+static void list_versions(struct report *report)
 {
     for (size_t i = report->lineage->then->versions.count; i-- > 0;) {
         const struct past *past = &report->lineage->pasts[i];
@@ -395,10 +409,6 @@ static void gather(struct report *report)
             if (!is_whole)
                 buffer_format(&report->versions, ":%" PRIu32, past->version.marks[j].number);
             is_listed = true;
-            struct fault *fault = &past->fates[j].fault;
-            *fault = is_about_value(fault->kind) ? values_fit(report->check, report->lineage, &past->version.marks[j],
-                                                              fault->target, fault->name)
-                                                 : (struct fault){.kind = FAULT_NONE};
         }
     }
 }
@@ -435,8 +445,9 @@ void faults_report(struct check *check, const struct lineage *lineage)
                                         fate->fault,
                                         .method = slice_cut(word, 0, word.size - lineage->then->parts.descriptor.size),
                                         .versions.arena = check->arena};
-                gather(&report);
+                list_versions(&report);
                 report_fault(&report);
+                pass_over(&report);
             }
         }
     }

@@ -163,7 +163,7 @@ struct slice record_with(struct job *job, const struct record *record, struct ad
     for (const struct addition *addition = additions; addition < additions + count; addition++) {
         buffer_append(&out, (struct slice){done, (size_t)(addition->after - done)});
         done = addition->after;
-        if (out.bytes[out.size - 1] != '\n')
+        if (!slice_ends_with(buffer_slice(&out), SLICE("\n")))
             buffer_append(&out, line_end);
         buffer_append(&out, line_end);
         add_lines(&out, addition->text, line_end);
