@@ -67,6 +67,11 @@ expect_output() {
     expect_equal "$wanted_output" "$(cat "$WORK/stdout")"
 }
 
+# The edits of Order.java that make a release whose saves are carried, and then one whose saves cannot be.
+ORDER=$WEFT_SOURCE/tests/builds/projects/saves/Order.java
+NEW_STEP='s/this.yield("paid");/& this.yield("packed");/'
+SWAPPED_STEPS='s/"paid"/"was paid"/; s/"shipped"/"paid"/; s/"was paid"/"shipped"/'
+
 # add_checksums FOLDER. Maven 4 downloads nothing without one.
 add_checksums() {
     find "$1" -name '*.jar' -o -name '*.pom' | while read -r file; do

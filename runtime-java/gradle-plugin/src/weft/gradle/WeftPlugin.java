@@ -34,10 +34,20 @@ public final class WeftPlugin implements Plugin<Project> {
     }
 
     private static void register(Project project, WeftExtension extension, SourceSet sourceSet) {
-        project.getTasks().register(taskName(sourceSet), WeaveTask.class, task -> {
+        TaskProvider<WeaveTask> weave = registerTask(project, extension, sourceSet, taskName(sourceSet));
+        weave.configure(task -> {
             task.setDescription("Weaves the pausable methods of " + sourceSet.getName() + ".");
             task.getDestinationDirectory().convention(
                     project.getLayout().getBuildDirectory().dir("classes/woven/" + sourceSet.getName()));
+        });
+        if (SourceSet.isMain(sourceSet)) {
+            Releases.connect(project, weave, registerTask(project, extension, sourceSet, Releases.RECORDING_TASK));
+        }
+    }
+
+    private static TaskProvider<WeaveTask> registerTask(
+            Project project, WeftExtension extension, SourceSet sourceSet, String name) {
+        return project.getTasks().register(name, WeaveTask.class, task -> {
             task.getClasspath().from(project.provider(sourceSet::getCompileClasspath));
             new Dependencies(project, extension, sourceSet)
                     .describe(task,
@@ -51,6 +61,10 @@ public final class WeftPlugin implements Plugin<Project> {
                 project.files(new ArrayList<>(output.getFrom())).builtBy(new ArrayList<>(output.getBuiltBy()));
         TaskProvider<WeaveTask> weave = project.getTasks().named(taskName(sourceSet), WeaveTask.class);
         weave.configure(task -> task.getClasses().from(compiled));
+        if (SourceSet.isMain(sourceSet)) {
+            project.getTasks().named(
+                    Releases.RECORDING_TASK, WeaveTask.class, task -> task.getClasses().from(compiled));
+        }
         output.setFrom(weave.flatMap(WeaveTask::getDestinationDirectory));
         project.getTasks().named(sourceSet.getClassesTaskName()).configure(classes -> classes.dependsOn(weave));
 

@@ -5,6 +5,7 @@ import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import org.apache.maven.AbstractMavenLifecycleParticipant;
+import org.apache.maven.MavenExecutionException;
 import org.apache.maven.execution.ExecutionEvent;
 import org.apache.maven.execution.ExecutionListener;
 import org.apache.maven.execution.MavenExecutionRequest;
@@ -16,7 +17,8 @@ import org.apache.maven.project.MavenProject;
 
 /**
  * What a goal cannot do for itself. It puts the weaving last in its phase, after every compiler, whatever the order of
- * the plugins. And it shows each other goal the woven copies of dependencies in place of the originals.
+ * the plugins. It has the classes compiled again when they first meet a record of releases. And it shows each other
+ * goal the woven copies of dependencies in place of the originals.
  */
 public final class Extension extends AbstractMavenLifecycleParticipant {
     static final String PLUGIN = "weft:weft-maven-plugin";
@@ -28,12 +30,17 @@ public final class Extension extends AbstractMavenLifecycleParticipant {
     public Extension() {}
 
     @Override
-    public void afterProjectsRead(MavenSession session) {
+    public void afterProjectsRead(MavenSession session) throws MavenExecutionException {
         for (MavenProject project : session.getProjects()) {
             Plugin plugin = project.getPlugin(PLUGIN);
             if (plugin != null) {
                 for (PluginExecution execution : plugin.getExecutions()) {
                     execution.setPriority(AFTER_OTHERS);
+                }
+                try {
+                    new Releases(session, project).recompileIfNeeded();
+                } catch (IOException failure) {
+                    throw new MavenExecutionException("Weft cannot have the classes compiled again", failure);
                 }
             }
         }

@@ -121,12 +121,27 @@ public abstract class WeaveMojo extends AbstractMojo {
             getLog().debug("Nothing to weave in " + input);
             return;
         }
-        if (!tests) {
-            Needs.write(out, namesOf(visible, artifact -> weaveDependencies.contains(WovenCopies.nameOf(artifact))));
-        }
         List<File> own = new ArrayList<>(tests ? Arrays.asList(out, in) : Collections.emptyList());
         own.add(new File(project.getBuild().getOutputDirectory()));
-        tell(step(tests, own, visible).weaveClasses(input, tests ? tout : out), input.getPath(), visible);
+        BuildStep step = step(tests, own, visible);
+        if (tests) {
+            tell(step.weaveClasses(tin, tout), tin.getPath(), visible);
+        } else {
+            weaveMain(step, visible);
+        }
+    }
+
+    private void weaveMain(BuildStep step, List<Artifact> visible) throws IOException, MojoFailureException {
+        Needs.write(out, namesOf(visible, artifact -> weaveDependencies.contains(WovenCopies.nameOf(artifact))));
+        Releases releases = new Releases(session, project);
+        releases.applyTo(step);
+        BuildReport report = step.weaveClasses(in, out);
+        tell(report, in.getPath(), visible);
+        releases.noteWoven();
+        String warning = report.unrecordedWarning(Releases.RECORDING_COMMAND);
+        if (!warning.isEmpty() && releases.willBePackaged()) {
+            getLog().warn(warning);
+        }
     }
 
     private static Set<String> namesOf(List<Artifact> artifacts, Predicate<Artifact> filter) {

@@ -40,31 +40,68 @@ public final class BuildReport {
      */
     public List<File> unwoven() {
         List<File> files = new ArrayList<>();
-        for (int i = 1; facts.containsKey("unwoven." + i); i++) {
-            files.add(new File(facts.getProperty("unwoven." + i)));
+        for (String path : list("unwoven")) {
+            files.add(new File(path));
         }
         return files;
     }
 
     /**
-     * Gives the line that counts the classes and names the runtime.
+     * Gives the warning for whoever packages these classes.
+     *
+     * @param recordingCommand how to record with this build tool
+     * @return the text, which is empty if no record is used, or if it has every version
+     */
+    public String unrecordedWarning(String recordingCommand) {
+        List<String> methods = list("unrecorded");
+        if (methods.isEmpty()) {
+            return "";
+        }
+        return "weft: warning: packaging " + counted("unrecorded", "version that is", "versions that are") + " not in "
+                + BuildStep.RECORD + ":\n  " + String.join("\n  ", methods)
+                + "\nLater builds check only the saves of recorded versions. Before you deploy this one, run: "
+                + recordingCommand;
+    }
+
+    /**
+     * Gives the line that counts the classes and names the runtime, and then the notices about saves.
      *
      * @param subject what was woven
-     * @return the line, which is empty after an error, or with {@code -q}
+     * @return the text, which is empty after an error, or with {@code -q}
      */
     public String summaryOf(String subject) {
         if (!facts.containsKey("woven") || is("quiet")) {
             return "";
         }
+        List<String> lines = list("notice");
+        lines.add(0, countsOf(subject));
+        return String.join("\nweft: ", lines);
+    }
+
+    private String countsOf(String subject) {
         String line = "weft: " + (is("dryRun") ? "no errors; would weave " : "wove ") + count("woven") + " of "
                       + counted("classes", "class", "classes") + " (" + counted("methods", "method", "methods") + ", "
                       + counted("calls", "pausing call", "pausing calls") + ") in " + subject + " for "
                       + (facts.getProperty("runtime").equals("kilim") ? "Kilim's" : "Weft's") + " runtime";
-        if (count("converted") == 0) {
-            return line;
+        if (count("converted") > 0) {
+            line += (is("dryRun") ? "; would convert " : "; converted ") + counted("converted", "class", "classes")
+                    + " from Kilim";
         }
-        return line + (is("dryRun") ? "; would convert " : "; converted ") + counted("converted", "class", "classes")
-                + " from Kilim";
+        if (count("carried") > 0) {
+            line += "; carries the saves of " + counted("carried", "earlier version", "earlier versions");
+        }
+        if (count("recorded") > 0) {
+            line += (is("dryRun") ? "; would record " : "; recorded ") + counted("recorded", "version", "versions");
+        }
+        return line;
+    }
+
+    private List<String> list(String key) {
+        List<String> values = new ArrayList<>();
+        for (int i = 1; facts.containsKey(key + "." + i); i++) {
+            values.add(facts.getProperty(key + "." + i));
+        }
+        return values;
     }
 
     private boolean is(String key) {

@@ -20,6 +20,9 @@ import java.util.Set;
  * call into a dependency that is not woven. Each instance serves one run.
  */
 public final class BuildStep {
+    /** The name of the record of releases, in a project's folder. */
+    public static final String RECORD = "weft.saves";
+
     private final Command command;
 
     /**
@@ -49,6 +52,22 @@ public final class BuildStep {
      */
     public Command command() {
         return command;
+    }
+
+    /**
+     * Weaves so that the saves of every recorded version resume. This is for a project's main classes.
+     *
+     * @param record the record of releases, which is ignored if it is missing and not to be added to
+     * @param adds whether to add this build's versions to it
+     */
+    public void useRecord(File record, boolean adds) {
+        if (adds || record.exists()) {
+            command.add("--saves");
+            command.add(record.getPath());
+        }
+        if (adds) {
+            command.add("--record");
+        }
     }
 
     /**
