@@ -4,6 +4,7 @@
 #include "analysis/classfile/wording.h"
 #include "analysis/hierarchy/convention.h"
 #include "weaver/jni/loader.h"
+#include "weaver/record/record.h"
 #include "weaver/weave.h"
 
 /* As NativeWeaver.Action describes them. */
@@ -16,7 +17,21 @@ struct request {
     jbyteArray class_file;
     enum action action;
     struct class_summary *summary; /* null once the cache owns it */
+    const struct record *record; /* or null */
     struct weaver *weaver;
+};
+
+/* A record of releases on its way from Java. */
+struct record_request {
+    JNIEnv *env;
+    jbyteArray path, text;
+    const struct record *record;
+};
+
+/* Where diagnostics go. */
+struct reply {
+    JNIEnv *env;
+    jobject outcome;
 };
 
 static void return_classes(struct job *job, struct request *request, const struct weave_result *result)
@@ -43,6 +58,8 @@ static void weave_current(struct job *job, struct request *request, struct slice
     request->weaver = weaver_new(job, source, summary_runtime(fiber));
     if (!request->weaver)
         job_out_of_memory(job);
+    if (request->record)
+        weaver_use_record(request->weaver, request->record);
 
     struct weave_result result = {0};
     if (weave_class(request->weaver, loader->current, bytes, &result, NULL))
@@ -71,56 +88,90 @@ static void run_request(struct job *job, void *context)
     cache_add_summary(loader->cache, job, summary, request->action == ACTION_DECLARE);
 }
 
-static void return_diagnostics(struct job *job, void *context)
+static void add_diagnostics(struct job *job, void *context)
 {
-    struct request *request = context;
-    JNIEnv *env = request->loader.env;
+    struct reply *reply = context;
+    JNIEnv *env = reply->env;
     for (const struct diagnostic *each = job->diagnostics; each; each = each->next) {
         jbyteArray file = java_new_bytes(env, job, slice_of(each->place.file ? each->place.file : "weft"));
         jbyteArray message = java_new_bytes(env, job, slice_of(each->message));
-        java_call(env, job, request->outcome, "addDiagnostic", "(I[BI[B)V", (jint)each->severity, file,
+        java_call(env, job, reply->outcome, "addDiagnostic", "(I[BI[B)V", (jint)each->severity, file,
                   (jint)each->place.line, message);
         (*env)->DeleteLocalRef(env, message);
         (*env)->DeleteLocalRef(env, file);
     }
 }
 
-static struct cache *cache_of(jlong handle)
+/* False if there is an error among them. */
+static bool return_diagnostics(JNIEnv *env, struct job *job, jobject outcome)
 {
-    return (struct cache *)(intptr_t)handle; /* NOLINT(performance-no-int-to-ptr): Java holds it as a long */
+    if (!(*env)->ExceptionCheck(env))
+        job_try(job, add_diagnostics, &(struct reply){env, outcome});
+    return job->error_count == 0;
 }
 
-static jboolean JNICALL run(JNIEnv *env, jclass class, jlong cache, jint action, jobject class_files,
+static void *pointer_of(jlong handle)
+{
+    return (void *)(intptr_t)handle; /* NOLINT(performance-no-int-to-ptr): Java holds it as a long */
+}
+
+static jboolean JNICALL run(JNIEnv *env, jclass class, jlong cache, jlong record, jint action, jobject class_files,
                             jbyteArray class_file, jobject outcome)
 {
     (void)class;
-    struct request request = {.loader = {.env = env, .class_files = class_files, .cache = cache_of(cache)},
+    struct request request = {.loader = {.env = env, .class_files = class_files, .cache = pointer_of(cache)},
                               .outcome = outcome,
                               .class_file = class_file,
-                              .action = (enum action)action};
+                              .action = (enum action)action,
+.record = pointer_of(record)};
     struct job job;
     job_init(&job);
     job_begin(&job, NULL);
     job_try(&job, run_request, &request);
-    if (!(*env)->ExceptionCheck(env))
-        job_try(&job, return_diagnostics, &request);
-    bool succeeded = job.error_count == 0;
+    bool succeeded = return_diagnostics(env, &job, outcome);
     weaver_free(request.weaver);
     free(request.summary);
     job_release(&job);
     return succeeded;
 }
 
+static void run_record_request(struct job *job, void *context)
+{
+    struct record_request *request = context;
+    const char *path = arena_text(&job->lasting_arena, java_read_bytes(request->env, job, request->path));
+    struct slice text = SLICE_JOIN(&job->lasting_arena, java_read_bytes(request->env, job, request->text));
+    request->record = record_read(job, path, text);
+    record_validate(job, request->record);
+}
+
+/* A sound record lasts as long as the process, in the lasting arena of a job that is never released. */
+static jlong JNICALL read_record(JNIEnv *env, jclass class, jbyteArray path, jbyteArray text, jobject outcome)
+{
+    (void)class;
+    struct record_request request = {.env = env, .path = path, .text = text};
+    struct job job;
+    job_init(&job);
+    job_begin(&job, NULL);
+    job_try(&job, run_record_request, &request);
+    if (!return_diagnostics(env, &job, outcome)) {
+        job_release(&job);
+        return 0;
+    }
+    arena_release(&job.class_arena);
+    arena_release(&job.method_arena);
+    return (jlong)(intptr_t)request.record;
+}
+
 static jlong JNICALL new_cache(JNIEnv *env, jclass class, jlong parent)
 {
     (void)env, (void)class;
-    return (jlong)(intptr_t)cache_new(cache_of(parent));
+    return (jlong)(intptr_t)cache_new(pointer_of(parent));
 }
 
 static void JNICALL free_cache(JNIEnv *env, jclass class, jlong cache)
 {
     (void)env, (void)class;
-    cache_free(cache_of(cache));
+    cache_free(pointer_of(cache));
 }
 
 /* Unlike ClassLoader.defineClass, this is open to an agent on every JDK. It serves the boot loader too, and a package
@@ -143,7 +194,8 @@ JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM *vm, void *reserved)
     const JNINativeMethod methods[] = {
         {(char *)"newCache", (char *)"(J)J", (void *)new_cache},
         {(char *)"freeCache", (char *)"(J)V", (void *)free_cache},
-        {(char *)"run", (char *)"(JILweft/tools/ClassFiles;[BLweft/tools/Outcome;)Z", (void *)run},
+        {(char *)"run", (char *)"(JJILweft/tools/ClassFiles;[BLweft/tools/Outcome;)Z", (void *)run},
+        {(char *)"readRecord", (char *)"([B[BLweft/tools/Outcome;)J", (void *)read_record},
         {(char *)"define", (char *)"(Ljava/lang/ClassLoader;[B)V", (void *)define},
     };
     JNIEnv *env = NULL;

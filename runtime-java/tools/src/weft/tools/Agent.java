@@ -2,25 +2,29 @@ package weft.tools;
 
 import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
 import java.security.CodeSource;
 import java.security.ProtectionDomain;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.WeakHashMap;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 
 /**
- * Weaves classes as the JVM loads them: {@code -javaagent:weft-tools.jar[=exclude=REGEX]}.
+ * Weaves classes as the JVM loads them: {@code -javaagent:weft-tools.jar[=OPTION,...]}. The options are
+ * {@code exclude=REGEX} and {@code saves=FILE}.
  *
  * <p>It is not in {@code kilim.tools}, because Kilim's jar has an agent there that would come first on the class path.
  * This package has no lambdas, since linking the first one would double the time that the agent adds.
  */
 public final class Agent implements ClassFileTransformer {
     private static final String EXCLUDE = "exclude=";
+    private static final String SAVES = "saves=";
     private static final int MAX_MESSAGE_CHARS = 20_000;
     private static volatile boolean running;
 
@@ -33,14 +37,19 @@ public final class Agent implements ClassFileTransformer {
     }
 
     /**
-     * The JVM's entry point. Wrong options end the JVM with status 2.
+     * The JVM's entry point. Wrong options, or a record of releases that cannot be used, end the JVM with status 2.
      *
      * @param options what follows the jar's name and {@code =}, or null
      * @param instrumentation the JVM's
      */
     public static void premain(String options, Instrumentation instrumentation) {
         try {
-            instrumentation.addTransformer(new Agent(parse(options)));
+            Map<String, String> values = parse(options == null ? "" : options);
+            Agent agent = new Agent(values.containsKey(EXCLUDE) ? compile(values.get(EXCLUDE)) : null);
+            if (values.containsKey(SAVES)) {
+                useRecord(values.get(SAVES));
+            }
+            instrumentation.addTransformer(agent);
             running = true;
         } catch (IllegalArgumentException wrong) {
             // An exception from here would make the JVM abort and dump core.
@@ -58,19 +67,52 @@ public final class Agent implements ClassFileTransformer {
         return running;
     }
 
-    private static Pattern parse(String options) {
-        if (options == null || options.isEmpty()) {
-            return null;
+    /** A value ends only at a comma that an option follows, so it may have commas of its own. */
+    private static Map<String, String> parse(String options) {
+        Map<String, String> values = new HashMap<>();
+        for (int start = 0; start < options.length();) {
+            String option = optionAt(options, start);
+            if (option == null) {
+                throw new IllegalArgumentException(
+                        "the agent's options are exclude=REGEX and saves=FILE, not '" + options + "'");
+            }
+            int end = start;
+            while (end < options.length() && (options.charAt(end) != ',' || optionAt(options, end + 1) == null)) {
+                end++;
+            }
+            if (values.put(option, options.substring(start + option.length(), end)) != null) {
+                throw new IllegalArgumentException("the agent's option '" + option + "' is given twice");
+            }
+            start = end + 1;
         }
-        if (!options.startsWith(EXCLUDE)) {
-            throw new IllegalArgumentException("the agent's only option is exclude=REGEX, not '" + options + "'");
+        return values;
+    }
+
+    private static String optionAt(String options, int index) {
+        if (options.startsWith(EXCLUDE, index)) {
+            return EXCLUDE;
         }
+        return options.startsWith(SAVES, index) ? SAVES : null;
+    }
+
+    private static Pattern compile(String regex) {
         try {
-            return Pattern.compile(options.substring(EXCLUDE.length()));
+            return Pattern.compile(regex);
         } catch (PatternSyntaxException wrong) {
-            throw new IllegalArgumentException(
-                    "the agent's option '" + options + "': " + wrong.getDescription(), wrong);
+            throw wrongOption(EXCLUDE + regex, wrong.getDescription(), wrong);
         }
+    }
+
+    private static void useRecord(String path) {
+        try {
+            NativeWeaver.useRecord(new File(path));
+        } catch (IOException failure) {
+            throw wrongOption(SAVES + path, failure.getMessage(), failure);
+        }
+    }
+
+    private static IllegalArgumentException wrongOption(String option, String reason, Exception cause) {
+        return new IllegalArgumentException("the agent's option '" + option + "': " + reason, cause);
     }
 
     @Override

@@ -1,9 +1,13 @@
 package weft.tools;
 
+import java.io.File;
+import java.io.FileInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.lang.ref.PhantomReference;
 import java.lang.ref.Reference;
 import java.lang.ref.ReferenceQueue;
+import java.nio.charset.StandardCharsets;
 import java.util.HashSet;
 import java.util.Set;
 
@@ -16,6 +20,8 @@ final class NativeWeaver extends PhantomReference<Object> {
     /** Keeps each instance reachable until it is queued. The class's lock guards it, and {@link #loaded}. */
     private static final Set<NativeWeaver> LIVE = new HashSet<>();
     private static boolean loaded;
+    /** The agent's record of releases, or 0. It is set before the program starts, and never freed. */
+    private static volatile long record;
 
     private final long cache;
 
@@ -43,10 +49,7 @@ final class NativeWeaver extends PhantomReference<Object> {
      * @param parent null, or the weaver that knows the classes which a parent loader has defined
      */
     static synchronized NativeWeaver create(Object owner, NativeWeaver parent) throws IOException {
-        if (!loaded) {
-            loadLibrary();
-            loaded = true;
-        }
+        loadLibrary();
         for (Reference<?> dead = COLLECTED.poll(); dead != null; dead = COLLECTED.poll()) {
             LIVE.remove(dead);
             freeCache(((NativeWeaver) dead).cache);
@@ -60,7 +63,28 @@ final class NativeWeaver extends PhantomReference<Object> {
         return weaver;
     }
 
-    private static void loadLibrary() throws IOException {
+    /**
+     * Has every class that is woven as it loads checked against a record of releases, whatever its loader.
+     *
+     * @throws IOException if the file cannot be read or is broken, or the native library cannot be loaded
+     */
+    static void useRecord(File file) throws IOException {
+        byte[] text;
+        try (InputStream in = new FileInputStream(file)) {
+            text = Streams.readAll(in);
+        }
+        loadLibrary();
+        Outcome outcome = new Outcome();
+        record = readRecord(file.getPath().getBytes(StandardCharsets.UTF_8), text, outcome);
+        if (record == 0) {
+            throw new IOException(file + " is broken:" + outcome.diagnostics);
+        }
+    }
+
+    private static synchronized void loadLibrary() throws IOException {
+        if (loaded) {
+            return;
+        }
         if (Platform.IS_WINDOWS) {
             PrivateFolder.removeLeftovers(NativeFile.LIBRARY.file);
         }
@@ -69,15 +93,19 @@ final class NativeWeaver extends PhantomReference<Object> {
         } catch (UnsatisfiedLinkError failure) {
             throw NativeFile.LIBRARY.cannotRun(failure);
         }
+        loaded = true;
     }
 
     /** False if the class is refused. */
     boolean run(Action action, ClassFiles files, byte[] classFile, Outcome outcome) throws IOException {
-        return run(cache, action.ordinal(), files, classFile, outcome);
+        return run(cache, action == Action.LOAD ? record : 0, action.ordinal(), files, classFile, outcome);
     }
 
-    private static native boolean run(long cache, int action, ClassFiles files, byte[] classFile, Outcome outcome)
-            throws IOException;
+    private static native boolean run(long cache, long record, int action, ClassFiles files, byte[] classFile,
+            Outcome outcome) throws IOException;
+
+    /** 0 if it is broken. */
+    private static native long readRecord(byte[] path, byte[] text, Outcome outcome);
 
     /** Defines a class in any loader, or with null in the boot loader. */
     static native void define(ClassLoader loader, byte[] classFile);
