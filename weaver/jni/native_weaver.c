@@ -17,7 +17,7 @@ struct request {
     jbyteArray class_file;
     enum action action;
     struct class_summary *summary; /* null once the cache owns it */
-    const struct record *record; /* or null */
+    const struct record *record;   /* or null */
     struct weaver *weaver;
 };
 
@@ -123,7 +123,7 @@ static jboolean JNICALL run(JNIEnv *env, jclass class, jlong cache, jlong record
                               .outcome = outcome,
                               .class_file = class_file,
                               .action = (enum action)action,
-.record = pointer_of(record)};
+                              .record = pointer_of(record)};
     struct job job;
     job_init(&job);
     job_begin(&job, NULL);

@@ -88,10 +88,12 @@ public final class BuildReport {
                     + " from Kilim";
         }
         if (count("carried") > 0) {
-            line += "; carries the saves of " + counted("carried", "earlier version", "earlier versions");
+            line += (is("dryRun") ? "; would carry" : "; carried") + " the saves of "
+                    + counted("carried", "changed version", "changed versions");
         }
         if (count("recorded") > 0) {
-            line += (is("dryRun") ? "; would record " : "; recorded ") + counted("recorded", "version", "versions");
+            line += (is("dryRun") ? "; would record " : "; recorded ")
+                    + counted("recorded", "new version", "new versions");
         }
         return line;
     }
