@@ -61,6 +61,11 @@ check-loops: weft-runtime.jar tests/work/harness.stamp
 	@$(TEST_ENVIRONMENT) JDK=$${JDK:-25} COUNT=$${COUNT:-900} COMPILERS=$${COMPILERS:-'javac-25 javac-8 ecj-8'} \
 	    $(srcdir)/tests/random/loops.test
 
+# make check-releases [COUNT=N] [SEED=N] [SHOWN=N]. It prints the SHOWN shortest faults of each kind.
+.PHONY: check-releases
+check-releases: weft$(EXEEXT) weft-runtime.jar
+	@$(TEST_ENVIRONMENT) COUNT=$${COUNT:-5000} $(srcdir)/tests/releases/random.test
+
 # Builds a weaver that shares the code that saves and restores at every call, however little that spares, and tests it.
 .PHONY: check-compact
 CLEAN_FOLDERS += compact

@@ -1,0 +1,117 @@
+package random;
+
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import random.Workflow.Role;
+
+/**
+ * Judges one resumed save by the model's identities, and by whole runs of both versions that were never saved. Each
+ * check returns the fault, or null.
+ *
+ * @param before what the old version did up to the save
+ * @param after what the new one did from there
+ */
+record Oracle(List<Event> oldRun, List<Event> newRun, List<Event> before, List<Event> after) {
+    /** How often something happens in each of the four. */
+    private record Count(int inOld, int inNew, int before, int after) {
+        String fault() {
+            if (before > 0 && before + after > Math.max(inOld, inNew)) {
+                return "repeated";
+            }
+            return before + after < Math.min(inOld, inNew) ? "skipped" : null;
+        }
+    }
+
+    /** It must do just what the new version does after the same step, with the same values. */
+    String checkExact() {
+        Event paused = before.get(before.size() - 1);
+        long visits = before.stream().filter(paused::isAt).count();
+        for (int i = 0; i < newRun.size(); i++) {
+            if (newRun.get(i).isAt(paused) && --visits == 0) {
+                List<Event> wanted = statements(newRun.subList(i + 1, newRun.size()));
+                return wanted.equals(statements(after)) ? null : "inexact: wanted " + wanted;
+            }
+        }
+        return "inexact: the new version never reaches " + paused;
+    }
+
+    /**
+     * No step may run more often than in either version, or less often than in both. Steps are counted for each lap of
+     * their loops, or in all if they have moved to other loops.
+     *
+     * <p>Here a step that is written otherwise is another step. Nobody can tell one that was reworded or extracted, and
+     * also moved, from the removal of one and the addition of another, or one that was replaced from a new text.
+     */
+    String checkCounts() {
+        Map<Object, Count> inAll = count(Event::spellings);
+        Map<Object, Count> byLap = count(Oracle::lapOf);
+        for (Event event : statements(oldRun)) {
+            String fault = byLap.get(lapOf(event)).fault();
+            if (fault == null && inAll.get(event.spellings()).fault() != null && hasOtherLoops(event)) {
+                fault = inAll.get(event.spellings()).fault();
+            }
+            if (fault != null) {
+                return fault + ": " + event;
+            }
+        }
+        return null;
+    }
+
+    private static Object lapOf(Event event) {
+        return List.of(event.spellings(), event.loops(), event.laps());
+    }
+
+    private boolean hasOtherLoops(Event event) {
+        return Collections.disjoint(loopsOf(event, oldRun), loopsOf(event, newRun));
+    }
+
+    private static List<List<Integer>> loopsOf(Event event, List<Event> run) {
+        return run.stream().filter(each -> each.spellings().equals(event.spellings())).map(Event::loops).toList();
+    }
+
+    private Map<Object, Count> count(Function<Event, Object> key) {
+        Map<Object, int[]> sums = new LinkedHashMap<>();
+        List<List<Event>> parts = List.of(oldRun, newRun, before, after);
+        for (int part = 0; part < parts.size(); part++) {
+            for (Event event : parts.get(part)) {
+                sums.computeIfAbsent(key.apply(event), absent -> new int[parts.size()])[part]++;
+            }
+        }
+        Map<Object, Count> counts = new LinkedHashMap<>();
+        sums.forEach((each, sum) -> counts.put(each, new Count(sum[0], sum[1], sum[2], sum[3])));
+        return counts;
+    }
+
+    /** Says whether a kept lambda may give another text than it would have. Both are without their values. */
+    interface Rewording {
+        boolean allows(String kept, String called);
+    }
+
+    /** Each lambda that was kept must be called once, last first, with its own body and its own values. */
+    String checkLambdas(Rewording rewording) {
+        Deque<String> kept = new ArrayDeque<>();
+        for (Event event : Stream.concat(before.stream(), after.stream()).toList()) {
+            if (event.role() == Role.KEPT) {
+                kept.push(event.text());
+            } else if (event.role() == Role.CALLED) {
+                String wanted = kept.isEmpty() ? "nothing" : kept.pop();
+                String[] was = (wanted + ":").split(":", 2);
+                String[] is = (event.text() + ":").split(":", 2);
+                if (!wanted.equals(event.text()) && !(was[1].equals(is[1]) && rewording.allows(was[0], is[0]))) {
+                    return "wrong lambda: " + event.text() + " for " + wanted;
+                }
+            }
+        }
+        return kept.isEmpty() ? null : "lambda not called: " + kept;
+    }
+
+    private static List<Event> statements(List<Event> events) {
+        return events.stream().filter(event -> event.role() != Role.CALLED).toList();
+    }
+}
