@@ -65,15 +65,20 @@ final class Editor {
     }
 
     /** Says false if the program has no place for it. */
-    private boolean make(Edit edit) {
+    boolean make(Edit edit) {
         return switch (edit) {
             case LOG_LINE -> atGap(gap -> true, gap -> add(gap, Form.EFFECT));
             case TEXT -> atStatement(each -> hasText(each) && !each.form.takesLambda(), this::reword);
-            case CONSTANT -> atStatement(each -> each.form == Form.CHARGE || each.form == Form.PAY, spot -> spot.statement().number++);
+            case CONSTANT ->
+                atStatement(each -> each.form == Form.CHARGE || each.form == Form.PAY,
+                        spot -> spot.statement().number++);
             case CONDITION_OR_BOUND -> at(spot -> inExecute(spot) && steers(spot.statement()), this::steer);
             case LAMBDA_BODY -> atStatement(each -> each.form.takesLambda(), this::reword);
-            case EXTRACT_PLAIN -> atStatement(each -> isMovable(each) && !each.form.pauses() && each.extractedTo == null, this::extract);
-            case INLINE_PLAIN -> atStatement(each -> !each.form.pauses() && each.extractedTo != null, spot -> spot.statement().extractedTo = null);
+            case EXTRACT_PLAIN ->
+                atStatement(each -> isMovable(each) && !each.form.pauses() && each.extractedTo == null, this::extract);
+            case INLINE_PLAIN ->
+                atStatement(each -> !each.form.pauses() && each.extractedTo != null,
+                        spot -> spot.statement().extractedTo = null);
             case CONSTANT_LOCAL -> atGap(gap -> true, this::addConstant);
             case RENAME_METHOD -> at(spot -> !inExecute(spot), spot -> spot.method.name = "renamed" + program.fresh());
             case OTHER_LEVEL -> always(() -> program.level = program.level == 8 ? 17 : 8);
@@ -85,19 +90,24 @@ final class Editor {
             case CHANGE_SIDES -> at(Editor::changesSides, Editor::swapWithNext);
             case REMOVE_STEP -> atStatement(each -> isMovable(each) && each.form.pauses(), Editor::remove);
             case NEW_VARIABLE -> atStatement(each -> each.form.pauses(), this::addVariable);
-            case EXTRACT_PAUSE -> atStatement(each -> isMovable(each) && each.form.pauses() && each.extractedTo == null, this::extract);
+            case EXTRACT_PAUSE ->
+                atStatement(each -> isMovable(each) && each.form.pauses() && each.extractedTo == null, this::extract);
             case RENAME_VARIABLE -> at(spot -> spot.method.pauses, spot -> spot.method.total = "sum" + program.fresh());
             case SWAP_NEIGHBOURS -> at(Editor::canSwapWithNext, Editor::swapWithNext);
             case SWAP_DISTANT -> swap(Editor::isMovable, false);
             case SWAP_LAMBDAS -> swap(each -> each.form.takesLambda(), true);
-            case SWAP_LABELS -> at(spot -> inExecute(spot) && spot.statement().form == Form.SWITCH, spot -> Collections.swap(spot.statement().labels, 0, 1));
+            case SWAP_LABELS ->
+                at(spot -> inExecute(spot) && spot.statement().form == Form.SWITCH,
+                        spot -> Collections.swap(spot.statement().labels, 0, 1));
             case MOVE -> move();
             case MOVE_IN -> moveIn();
-            case MOVE_OUT -> at(spot -> spot.parent != null && isMovable(spot.statement()) && spot.parent.canHold(spot.statement()), this::moveOut);
+            case MOVE_OUT -> at(Editor::canMoveOut, this::moveOut);
             case SPLIT_LOOP -> at(Editor::canSplitLoop, Editor::splitLoop);
             case DUPLICATE -> duplicate();
-            case REMOVE_PLAIN -> at(spot -> spot.method.body.size() > 1 && isMovable(spot.statement()) && !spot.statement().form.pauses(), Editor::remove);
-            case WRAP_IN_LOOP -> at(spot -> canWrap(spot) && spot.loops.size() < Author.DEEPEST_LOOP, spot -> wrap(spot, author.loopHead(spot.loops.size()), 1));
+            case REMOVE_PLAIN -> at(Editor::canRemovePlain, Editor::remove);
+            case WRAP_IN_LOOP ->
+                at(spot -> canWrap(spot) && spot.loops.size() < Author.DEEPEST_LOOP,
+                        spot -> wrap(spot, author.loopHead(spot.loops.size()), 1));
             case WRAP_IN_BRANCH -> at(Editor::canWrap, spot -> wrap(spot, author.tested(Form.IF, spot.loops), 2));
             case WRAP_IN_TRY -> at(spot -> spot.method.pauses, this::wrapInTry);
             case TURN_BRANCH -> atStatement(each -> each.form == Form.IF && each.jump == null, Editor::turn);
@@ -110,7 +120,8 @@ final class Editor {
         return gaps;
     }
 
-    private static void findGaps(Method method, Spot parent, List<Statement> block, List<String> loops, List<Spot> gaps) {
+    private static void findGaps(
+            Method method, Spot parent, List<Statement> block, List<String> loops, List<Spot> gaps) {
         for (int index = 0; index < block.size(); index++) {
             Spot spot = new Spot(method, parent, block, index, loops);
             gaps.add(spot);
@@ -197,6 +208,10 @@ final class Editor {
                 spot.statement().extractedTo = "part" + program.fresh();
             }
 
+            private static boolean canRemovePlain(Spot spot) {
+                return spot.method.body.size() > 1 && isMovable(spot.statement()) && !spot.statement().form.pauses();
+            }
+
             private static void remove(Spot spot) {
                 spot.block.remove(spot.index);
             }
@@ -277,6 +292,10 @@ final class Editor {
                 return atGap(gap
                         -> gap.method == from.method && gap.canHold(from.statement()) && inOtherBlock.test(gap),
                         gap -> gap.insert(from.block.remove(from.index)));
+            }
+
+            private static boolean canMoveOut(Spot spot) {
+                return spot.parent != null && isMovable(spot.statement()) && spot.parent.canHold(spot.statement());
             }
 
             private void moveOut(Spot spot) {

@@ -10,6 +10,8 @@ import random.Edit.Course;
 
 /** The releases of one program, which depend only on its seed and on which of them the weaver allows. */
 final class History {
+    private static final int MOST_EDITS = 3;
+
     private static final class Version {
         final Program program;
         final Listing listing;
@@ -35,6 +37,7 @@ final class History {
     private final Report report;
     private final List<Version> released = new ArrayList<>();
     private Version draft;
+    private Version second;
 
     History(long seed, Report report) {
         this.seed = seed;
@@ -46,21 +49,35 @@ final class History {
 
     /** Writes the first version, or edits the last one that was released. */
     Program draft() {
-        List<Edit> edits = new ArrayList<>();
-        Program program;
-        if (released.isEmpty()) {
-            program = new Program(name);
-            new Author(random, program).write();
+        if (draft == null) {
+            writeFirstTwo();
+        } else if (second != null) {
+            draft = second;
+            second = null;
         } else {
             Version last = released.get(released.size() - 1);
-            program = last.program.copy();
-            edits.addAll(last.edits);
-            for (int count = Math.max(1, random.nextInt(5) - 1); count > 0; count--) {
+            Program program = last.program.copy();
+            List<Edit> edits = new ArrayList<>(last.edits);
+            for (int count = 1 + random.nextInt(MOST_EDITS); count > 0; count--) {
                 edits.add(new Editor(random, program).edit());
             }
+            draft = new Version(program, edits);
         }
-        draft = new Version(program, edits);
-        return program;
+        return draft.program;
+    }
+
+    /** The seed names the first edit, and the program is made to suit it, so even a short run has each edit alone. */
+    private void writeFirstTwo() {
+        Edit edit = Edit.values()[(int) (seed % Edit.values().length)];
+        while (second == null) {
+            Program program = new Program(name);
+            new Author(random, program).write();
+            Program edited = program.copy();
+            if (new Editor(random, edited).make(edit)) {
+                draft = new Version(program, List.of());
+                second = new Version(edited, List.of(edit));
+            }
+        }
     }
 
     /** Each old save must resume exactly in the draft, or be refused. */

@@ -130,7 +130,7 @@ private String spell(Statement statement) {
             case WITHIN -> "within(() -> step(" + text + "));";
             case YIELD -> effect + "; kilim.Fiber.yield();";
             case ATTEMPT -> "attempt(" + label + "\", " + condition(statement) + ");";
-            case CALL -> (statement.style == 0 ? "" : method.total + " += ") + callee(statement) + "(" + text + ", " + method.total + ");";
+            case CALL -> sum + callee(statement) + "(" + text + ", " + method.total + ");";
             case EFFECT -> effect + ";";
             case PAY -> "pay(" + text + ", " + statement.number + ");";
             case UNDO -> "undoLater(() -> " + effect + ");";

@@ -22,8 +22,7 @@ final class Report {
     private static final List<Outcome> OUTCOMES =
             List.of(BUILT, STOPPED, CARRIED_EXACTLY, CARRIED, CARRIED_FAR, RESUMED, REFUSED);
     /** Fewer programs than these need not show every outcome, or every edit alone. */
-    private static final int ENOUGH_FOR_OUTCOMES = 100;
-    private static final int ENOUGH_FOR_EDITS = 1000;
+    private static final int ENOUGH_PROGRAMS = 100;
 
     private final Map<String, Integer> counts = new TreeMap<>();
     private final Map<Edit, Integer> builtAlone = new EnumMap<>(Edit.class);
@@ -56,7 +55,7 @@ final class Report {
             int built = builtAlone.getOrDefault(edit, 0);
             int stopped = stoppedAlone.getOrDefault(edit, 0);
             System.out.print(" " + edit + " " + built + "/" + stopped);
-            if (programs >= ENOUGH_FOR_EDITS && built + stopped == 0) {
+            if (programs >= ENOUGH_PROGRAMS && built + stopped == 0) {
                 failures.add(edit + " was never made alone");
             }
         }
@@ -64,7 +63,7 @@ final class Report {
         for (Outcome outcome : OUTCOMES) {
             int count = counts.getOrDefault(outcome.name, 0);
             System.out.printf("%8d %s%n", count, outcome.name);
-            if (programs >= ENOUGH_FOR_OUTCOMES && count * 100L < (long) outcome.least * programs) {
+            if (programs >= ENOUGH_PROGRAMS && count * 100L < (long) outcome.least * programs) {
                 failures.add("too few " + outcome.name);
             }
         }
