@@ -2,8 +2,10 @@ package random;
 
 import java.io.ObjectStreamException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import random.Deployment.Save;
 import random.Edit.Build;
 import random.Edit.Course;
@@ -112,10 +114,11 @@ final class History {
         released.add(draft);
     }
 
-    /** Reports the first fault. */
+    /** Reports the first fault of each kind. */
     private void resumeAll(Version old, boolean recorded) {
         Deployment from = recorded ? old.withRecord : old.withoutRecord;
         Deployment to = recorded ? draft.withRecord : draft.withoutRecord;
+        Set<String> kinds = new HashSet<>();
         for (Save save : from.saves) {
             List<Event> oldRun = from.runs.get(save.input());
             List<Event> before = oldRun.subList(0, save.eventsBefore());
@@ -132,14 +135,16 @@ final class History {
             } catch (Exception | LinkageError e) {
                 fault = "threw " + e + (e.getCause() == null ? "" : ", from " + e.getCause());
             }
-            if (fault != null) {
-                String[] parts = (fault + ":").split(":", 2);
-                fault(old, (recorded ? "with" : "without") + " a record, " + parts[0],
+            if (fault != null && kinds.add(kindOf(fault))) {
+                fault(old, (recorded ? "with" : "without") + " a record, " + kindOf(fault),
                         fault + "\ninput " + save.input() + "\nbefore the save " + before + "\nafter it " + after
                                 + "\n");
-                return;
             }
         }
+    }
+
+    private static String kindOf(String fault) {
+        return fault.split(":")[0];
     }
 
     /** Null if it is refused, and may be. */

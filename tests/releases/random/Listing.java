@@ -106,23 +106,35 @@ final class Listing {
 
     private void write(Statement statement) {
         switch (statement.form) {
-        case ADD -> line(method.total + " += " + statement.identity + ";"); case IF -> writeBranch(statement);
-                case SWITCH -> writeSwitch(statement); case COUNT, EACH -> writeLoop(statement);
-                case TRY -> writeTry(statement);
-                default
-                -> { String spelling = statement.extractedTo == null ? spell(statement):
-            extract(statement);
+        case ADD:
+            line(method.total + " += " + statement.identity + ";");
+            break;
+        case IF:
+            writeBranch(statement);
+            break;
+        case SWITCH:
+            writeSwitch(statement);
+            break;
+        case COUNT:
+        case EACH:
+            writeLoop(statement);
+            break;
+        case TRY:
+            writeTry(statement);
+            break;
+        default:
+            String spelling = statement.extractedTo == null ? spell(statement) : extract(statement);
             line(spelling);
             places.put(lines.size(), new Place(statement.identity, spelling, List.copyOf(loops)));
         }
     }
-}
 
-private String spell(Statement statement) {
-    String label = "\"s" + statement.identity + (statement.wording == 0 ? "" : "." + statement.wording);
-    String text = label + (statement.variable == null ? "\"" : ":\" + " + nameOf(statement.variable));
-    String effect = (statement.style == 0 ? "effect(" : "audit(") + text + ")";
-    return switch (statement.form) {
+    private String spell(Statement statement) {
+        String label = "\"s" + statement.identity + (statement.wording == 0 ? "" : "." + statement.wording);
+        String text = label + (statement.variable == null ? "\"" : ":\" + " + nameOf(statement.variable));
+        String effect = (statement.style == 0 ? "effect(" : "audit(") + text + ")";
+        String sum = statement.style == 0 ? "" : method.total + " += ";
+        return switch (statement.form) {
             case STEP -> "step(" + text + ");";
             case CHARGE -> "charge(" + text + ", " + statement.number + ");";
             case PERFORM -> "perform(() -> " + effect + ");";
@@ -236,4 +248,4 @@ private String spell(Statement statement) {
             private void line(String text) {
                 lines.add("    ".repeat(depth) + text);
             }
-}
+    }
