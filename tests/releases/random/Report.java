@@ -12,13 +12,13 @@ final class Report {
     /** @param least how often it must occur for each hundred programs, which is about half of what is usual */
     record Outcome(String name, int least) {}
 
-    static final Outcome BUILT = new Outcome("builds that passed", 70);
-    static final Outcome STOPPED = new Outcome("builds that stopped", 50);
-    static final Outcome CARRIED_EXACTLY = new Outcome("saves carried over edits that keep the course", 1000);
-    static final Outcome CARRIED = new Outcome("saves carried over other edits", 300);
+    static final Outcome BUILT = new Outcome("builds that passed", 80);
+    static final Outcome STOPPED = new Outcome("builds that stopped", 70);
+    static final Outcome CARRIED_EXACTLY = new Outcome("saves carried over edits that keep the course", 700);
+    static final Outcome CARRIED = new Outcome("saves carried over other edits", 500);
     static final Outcome CARRIED_FAR = new Outcome("saves carried over several releases", 400);
     static final Outcome RESUMED = new Outcome("saves resumed without a record", 400);
-    static final Outcome REFUSED = new Outcome("saves refused without a record", 2000);
+    static final Outcome REFUSED = new Outcome("saves refused without a record", 3500);
     private static final List<Outcome> OUTCOMES =
             List.of(BUILT, STOPPED, CARRIED_EXACTLY, CARRIED, CARRIED_FAR, RESUMED, REFUSED);
     /** Fewer programs than these need not show every outcome, or every edit alone. */
