@@ -319,7 +319,13 @@ final class Editor {
                 return from != null
                         && atGap(gap
                                 -> gap.method == from.method && gap.canHold(from.statement()),
-                                gap -> gap.insert(from.statement().copy()));
+                                gap -> gap.insert(duplicateOf(from.statement())));
+            }
+
+            private Statement duplicateOf(Statement original) {
+                Statement copy = original.copy();
+                copy.duplicate = program.fresh();
+                return copy;
             }
 
             private static boolean canWrap(Spot spot) {

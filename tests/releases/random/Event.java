@@ -11,15 +11,16 @@ import random.Workflow.Role;
  * An effect, traced by its lines to the model. A lambda that is CALLED has only its text.
  *
  * @param identities those of its statement and of the calls that led there
+ * @param duplicates which duplicate each of those is
  * @param spellings how those are written
  * @param loops the identities of the loops around them
  * @param laps where each of those loops was
  */
-record Event(Role role, String text, List<Integer> identities, List<String> spellings, List<Integer> loops,
-        List<Object> laps) {
+record Event(Role role, String text, List<Integer> identities, List<Integer> duplicates, List<String> spellings,
+        List<Integer> loops, List<Object> laps) {
     static Event of(Effect effect, Listing listing) {
         Event event = new Event(effect.role(), effect.text(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>(),
-                new ArrayList<>());
+                new ArrayList<>(), new ArrayList<>());
         if (effect.role() != Role.CALLED) {
             // A lambda's frame has the line of the statement that it is in.
             effect.lines().stream().distinct().map(listing::at).forEach(place -> event.add(place, effect));
@@ -32,6 +33,7 @@ record Event(Role role, String text, List<Integer> identities, List<String> spel
             return;
         }
         identities.add(place.identity());
+        duplicates.add(place.duplicate());
         spellings.add(place.spelling());
         for (Loop loop : place.loops()) {
             loops.add(loop.identity());

@@ -174,14 +174,15 @@ final class History {
         if (old != released.get(released.size() - 1)) {
             report.count(Report.CARRIED_FAR);
         }
-        String fault = oracle.checkCounts();
+        String fault = oracle.checkCounts(old.listing, draft.listing);
         if (fault == null && exact) {
             fault = oracle.checkExact();
         }
         // A lambda that takes the place of one that has gone cannot be told from an edit of its body.
         Oracle.Rewording rewording = (kept, called)
                 -> identityIn(kept).equals(identityIn(called))
-                           || !exact && !draft.listing.hasText(kept) && !old.listing.hasText(called);
+                           || !exact && draft.listing.countText(kept) < old.listing.countText(kept)
+                                      && draft.listing.countText(called) > old.listing.countText(called);
         return fault != null ? fault : oracle.checkLambdas(rewording);
     }
 

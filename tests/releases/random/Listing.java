@@ -16,7 +16,7 @@ final class Listing {
     record Loop(int identity, boolean counts, int slot) {}
 
     /** A statement with effects, and the loops around it in its method. */
-    record Place(int identity, String spelling, List<Loop> loops) {}
+    record Place(int identity, int duplicate, String spelling, List<Loop> loops) {}
 
     private final Program program;
     private final List<String> lines = new ArrayList<>();
@@ -50,8 +50,15 @@ final class Listing {
         return places.values().stream().map(Place::identity).distinct().count() < places.size();
     }
 
-    boolean hasText(String text) {
-        return lines.stream().anyMatch(line -> line.contains('"' + text + '"') || line.contains('"' + text + ':'));
+    long countText(String text) {
+        return lines.stream()
+                .filter(line -> line.contains('"' + text + '"') || line.contains('"' + text + ':'))
+                .count();
+    }
+
+    /** The loops around each statement that is written so. */
+    List<List<Loop>> loopsAround(String spelling) {
+        return places.values().stream().filter(place -> place.spelling.equals(spelling)).map(Place::loops).toList();
     }
 
     private void writeOther() {
@@ -125,7 +132,7 @@ final class Listing {
         default:
             String spelling = statement.extractedTo == null ? spell(statement) : extract(statement);
             line(spelling);
-            places.put(lines.size(), new Place(statement.identity, spelling, List.copyOf(loops)));
+            places.put(lines.size(), new Place(statement.identity, statement.duplicate, spelling, List.copyOf(loops)));
         }
     }
 

@@ -47,32 +47,35 @@ record Oracle(List<Event> oldRun, List<Event> newRun, List<Event> before, List<E
      *
      * <p>Here a step that is written otherwise is another step. Nobody can tell one that was reworded or extracted, and
      * also moved, from the removal of one and the addition of another, or one that was replaced from a new text.
+     *
+     * <p>A duplicate is a new step to the model, but the source need not show which of the two is the new one. So a
+     * count must be wrong both when they are told apart and when they are not.
      */
-    String checkCounts() {
-        Map<Object, Count> inAll = count(Event::spellings);
-        Map<Object, Count> byLap = count(Oracle::lapOf);
+    String checkCounts(Listing oldCode, Listing newCode) {
+        Function<Event, String> apart =
+                faultsBy(event -> List.of(event.spellings(), event.duplicates()), oldCode, newCode);
+        Function<Event, String> together = faultsBy(Event::spellings, oldCode, newCode);
         for (Event event : statements(oldRun)) {
-            String fault = byLap.get(lapOf(event)).fault();
-            if (fault == null && inAll.get(event.spellings()).fault() != null && hasOtherLoops(event)) {
-                fault = inAll.get(event.spellings()).fault();
-            }
-            if (fault != null) {
-                return fault + ": " + event;
+            if (apart.apply(event) != null && together.apply(event) != null) {
+                return apart.apply(event) + ": " + event;
             }
         }
         return null;
     }
 
-    private static Object lapOf(Event event) {
-        return List.of(event.spellings(), event.loops(), event.laps());
-    }
-
-    private boolean hasOtherLoops(Event event) {
-        return Collections.disjoint(loopsOf(event, oldRun), loopsOf(event, newRun));
-    }
-
-    private static List<List<Integer>> loopsOf(Event event, List<Event> run) {
-        return run.stream().filter(each -> each.spellings().equals(event.spellings())).map(Event::loops).toList();
+    private Function<Event, String> faultsBy(Function<Event, Object> step, Listing oldCode, Listing newCode) {
+        Function<Event, Object> lap = event -> List.of(step.apply(event), event.loops(), event.laps());
+        Map<Object, Count> inAll = count(step);
+        Map<Object, Count> byLap = count(lap);
+        return event -> {
+            String fault = byLap.get(lap.apply(event)).fault();
+            String overall = inAll.get(step.apply(event)).fault();
+            if (fault != null || overall == null) {
+                return fault;
+            }
+            String spelling = event.spellings().get(0);
+            return Collections.disjoint(oldCode.loopsAround(spelling), newCode.loopsAround(spelling)) ? overall : null;
+        };
     }
 
     private Map<Object, Count> count(Function<Event, Object> key) {

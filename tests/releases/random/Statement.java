@@ -49,6 +49,8 @@ final class Statement {
     final Form form;
     /** Its identity, which edits keep. A duplicate shares it, as do the halves of a split loop. */
     final int identity;
+    /** Tells a duplicate from its original. */
+    int duplicate;
     /** Tells its text from those that it had before. */
     int wording;
     /** An amount, a bound, what a condition compares with, or the index of a callee. */
@@ -73,6 +75,7 @@ final class Statement {
 
     Statement copy() {
         Statement copy = new Statement(form, identity);
+        copy.duplicate = duplicate;
         copy.wording = wording;
         copy.number = number;
         copy.style = style;
