@@ -72,7 +72,7 @@ final class Editor {
             case CONSTANT ->
                 atStatement(each -> each.form == Form.CHARGE || each.form == Form.PAY,
                         spot -> spot.statement().number++);
-            case CONDITION_OR_BOUND -> at(spot -> inExecute(spot) && steers(spot.statement()), this::steer);
+            case CONDITION_OR_BOUND -> at(spot -> maySteer(spot) && steers(spot.statement()), this::steer);
             case LAMBDA_BODY -> atStatement(each -> each.form.takesLambda(), this::reword);
             case EXTRACT_PLAIN ->
                 atStatement(each -> isMovable(each) && !each.form.pauses() && each.extractedTo == null, this::extract);
@@ -96,9 +96,7 @@ final class Editor {
             case SWAP_NEIGHBOURS -> at(Editor::canSwapWithNext, Editor::swapWithNext);
             case SWAP_DISTANT -> swap(Editor::isMovable, false);
             case SWAP_LAMBDAS -> swap(each -> each.form.takesLambda(), true);
-            case SWAP_LABELS ->
-                at(spot -> inExecute(spot) && spot.statement().form == Form.SWITCH,
-                        spot -> Collections.swap(spot.statement().labels, 0, 1));
+            case SWAP_LABELS -> at(spot -> maySteer(spot) && spot.statement().form == Form.SWITCH, this::swapLabels);
             case MOVE -> move();
             case MOVE_IN -> moveIn();
             case MOVE_OUT -> at(Editor::canMoveOut, this::moveOut);
@@ -184,7 +182,21 @@ final class Editor {
                 return statement.form == Form.IF || statement.form == Form.COUNT || statement.form == Form.ATTEMPT;
             }
 
+            /**
+             * Only once: a save that is past one changed condition, and meets another, rightly goes neither version's
+             * way.
+             */
+            private boolean maySteer(Spot spot) {
+                return inExecute(spot) && !program.steered;
+            }
+
+            private void swapLabels(Spot spot) {
+                program.steered = true;
+                Collections.swap(spot.statement().labels, 0, 1);
+            }
+
             private void steer(Spot spot) {
+                program.steered = true;
                 Statement statement = spot.statement();
                 statement.number =
                         statement.form == Form.COUNT ? 5 - statement.number : (statement.number + 1) % Workflow.INPUTS;

@@ -36,6 +36,8 @@ final class Program {
     int otherLambdas;
     /** For javac's --release. */
     int level;
+    /** Whether an edit has changed a condition, a bound or a label. */
+    boolean steered;
     private int lastNumber;
 
     Program(String name) {
@@ -53,6 +55,7 @@ final class Program {
         copy.otherCases.addAll(otherCases);
         copy.otherLambdas = otherLambdas;
         copy.level = level;
+        copy.steered = steered;
         copy.lastNumber = lastNumber;
         return copy;
     }
