@@ -110,7 +110,7 @@ static void settle_plain_forms(struct class_weaver *weaver)
     methods->count = kept;
 }
 
-static void weave_members(const struct request *request, struct survey *survey, bool needs_hooks)
+static void weave_members(const struct request *request, struct survey *survey, bool needs_hooks, bool is_for_lambdas)
 {
     struct job *job = survey->job;
     struct class_file *file = survey->file;
@@ -129,7 +129,7 @@ static void weave_members(const struct request *request, struct survey *survey, 
     type_table_init(&weaver.types, &file->pool);
     weaver.this_type = type_of_class_constant(&weaver.types, file->this_class);
     weaver.tables = tables_new(survey, &weaver.types);
-    weaver.description = request->weaver->record ? description_new(&weaver) : NULL;
+    weaver.description = request->weaver->record ? description_new(&weaver, is_for_lambdas) : NULL;
     pin_serial_version(survey);
     name_lambda_bodies(&weaver);
     add_twins(&weaver);
@@ -180,18 +180,22 @@ static void weave_step(struct job *job, void *context)
         job_fail(job, "the class changed while it was being woven");
     if (hierarchy->runtime == RUNTIME_WEFT && request->summary->woven_for == RUNTIME_NONE)
         refuse_kilim_internals(hierarchy, request->summary, &file);
-    bool has_work = survey_class(&survey, hierarchy, request->summary, &file, request->explanation != NULL);
+    hierarchy_focus(hierarchy, request->summary);
+    bool has_lambdas = lambdas_need_names(hierarchy, &file, request->weaver->record != NULL);
+    bool has_work = survey_class(&survey, hierarchy, request->summary, &file, request->explanation || has_lambdas);
     if (request->explanation)
         explain_class(request->explanation, &survey);
     bool needs_hooks = serial_hooks_are_needed(&survey);
-    bool is_woven = has_work || needs_hooks;
+    bool is_for_lambdas = !has_work && !needs_hooks && has_lambdas;
+    bool is_woven = has_work || needs_hooks || is_for_lambdas;
     bool has_changed = job->error_count == 0 && anonymous_add_hooks(&survey);
     if (is_woven)
-        weave_members(request, &survey, needs_hooks);
+        weave_members(request, &survey, needs_hooks, is_for_lambdas);
     else if (request->weaver->record && job->error_count == 0)
         has_changed |= releases_update(&survey, request->weaver->record, &request->result->verdict);
     if (has_changed && !is_woven)
         request->result->bytes = class_file_write(&file);
+    request->result->was_woven_before = has_changed && request->summary->woven_for != RUNTIME_NONE;
     if (job->error_count == 0 && locks_may_need_routing(hierarchy, &file))
         route_plain_code(request, &survey, is_woven);
 }

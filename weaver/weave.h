@@ -27,7 +27,8 @@ struct weave_result {
     const struct generated_class *generated_classes;
     size_t generated_class_count;
     unsigned method_count, site_count; /* the methods woven, and the pausing calls in them */
-    bool was_converted;                /* Kilim had woven it */
+    bool was_woven_before; /* so it has only a new table for the record, and needs the classes that it did */
+    bool was_converted;    /* Kilim had woven it */
     /* It is one of Kilim's state classes, which would hide the runtime's. Leave it out. Where it cannot be taken away,
      * `bytes` is a class of the same name that does no harm. */
     bool is_obsolete;

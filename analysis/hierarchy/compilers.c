@@ -99,10 +99,27 @@ bool compiler_numbered_accessor(struct slice name)
     return name.size > strlen("access$") && slice_equals(without_number(name), SLICE("access$"));
 }
 
+bool descriptor_is_of_table(struct slice descriptor)
+{
+    return slice_starts_with(descriptor, SLICE("[")) ||
+           (slice_starts_with(descriptor, SLICE("Ljava/")) &&
+            (slice_ends_with(descriptor, SLICE("List;")) || slice_ends_with(descriptor, SLICE("Set;")) ||
+             slice_ends_with(descriptor, SLICE("Map;")) || slice_ends_with(descriptor, SLICE("/Collection;")) ||
+             slice_ends_with(descriptor, SLICE("/Iterable;"))));
+}
+
+bool field_is_table(const struct class_file *file, const struct member *field)
+{
+    return (field->access & (ACC_STATIC | ACC_FINAL | ACC_SYNTHETIC)) == (ACC_STATIC | ACC_FINAL) &&
+           descriptor_is_of_table(pool_utf8(&file->pool, field->descriptor));
+}
+
 bool compiler_moved_code_to(const struct class_file *file)
 {
     bool found = compiler_numbered_class(file->name) || (file->access & ACC_ENUM) ||
                  slice_ends_with(file->name, SLICE("$WhenMappings"));
+    for (size_t i = 0; i < file->fields.count && !found; i++)
+        found = field_is_table(file, &file->fields.items[i]);
     for (size_t i = 0; i < file->methods.count && !found; i++)
         found = (file->methods.items[i].access & ACC_SYNTHETIC) &&
                 compiler_numbered_accessor(pool_utf8(&file->pool, file->methods.items[i].name));

@@ -32,8 +32,12 @@ bool compiler_numbered_class(struct slice name);
 /* Whether it is the name of a method such as access$000, through which javac reaches another class's private member. */
 bool compiler_numbered_accessor(struct slice name);
 
+/* A table is a static final array, list or the like that the source has. */
+bool descriptor_is_of_table(struct slice descriptor);
+bool field_is_table(const struct class_file *file, const struct member *field);
+
 /* Whether the class may hold part of another class's method: an anonymous class's code, the labels of a switch on an
- * enum, or the member behind an accessor. */
+ * enum, the member behind an accessor, or a table. */
 bool compiler_moved_code_to(const struct class_file *file);
 
 /* Whether Kotlin's compiler copies the method's code into its callers, which it takes from the class file. */

@@ -10,4 +10,11 @@ bool is_part_of_runtime(struct hierarchy *hierarchy);
 /* Whether it is woven for Weft's runtime, and is no part of that. May unwind. */
 bool is_user_of_weft_runtime(struct hierarchy *hierarchy);
 
+/* The same, and it has the runtime. A class with nothing pausable must not come to need one that it may lack. May
+ * unwind. */
+bool can_call_weft_runtime(struct hierarchy *hierarchy);
+
+/* Whether the class with this name is nested in one that has pausable methods. May unwind. */
+bool lies_in_pausable_class(struct hierarchy *hierarchy, struct slice name);
+
 #endif

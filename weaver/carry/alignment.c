@@ -10,13 +10,14 @@ struct span {
 
 static void match(struct alignment *alignment, uint32_t old, uint32_t new)
 {
-    alignment->forward[old] = new;
-    alignment->backward[new] = old;
+    alignment->forward[old].other = new;
+    alignment->backward[new].other = old;
+    alignment->forward[old].key = alignment->backward[new].key;
 }
 
 static bool are_equal(const struct alignment *alignment, uint32_t old, uint32_t new)
 {
-    return alignment->old->events[old].key == alignment->new->events[new].key;
+    return alignment->forward[old].key == alignment->backward[new].key;
 }
 
 /* The longest common subsequence. */
@@ -63,11 +64,12 @@ struct slice event_head(const struct version *version, uint32_t event)
 }
 
 /* The only event in the span with this head. With `matches`, only those count that it has nothing for. */
-static uint32_t only_one(const struct version *version, struct span span, struct slice head, const uint32_t *matches)
+static uint32_t only_one(const struct version *version, struct span span, struct slice head,
+                         const struct pairing *matches)
 {
     uint32_t found = NO_EVENT;
     for (uint32_t event = span.start; event < span.end; event++) {
-        if ((matches && matches[event] != NO_EVENT) || !slice_equals(event_head(version, event), head))
+        if ((matches && matches[event].other != NO_EVENT) || !slice_equals(event_head(version, event), head))
             continue;
         if (found != NO_EVENT)
             return NO_EVENT;
@@ -81,19 +83,32 @@ static bool has_text(const struct event *event)
     return memchr(event->print.at, '"', event->print.size) != NULL;
 }
 
+/* Whether one test leads to the old event and to the new one, by different outcomes. */
+static bool are_in_rival_branches(const struct alignment *alignment, uint32_t old, uint32_t new)
+{
+    struct slice before;
+    struct slice after;
+    uint32_t old_test = guard_test(alignment->old->events[old].guard, &before);
+    uint32_t new_test = guard_test(alignment->new->events[new].guard, &after);
+    bool is_one_test = old_test == 0 || old_test > old
+                           ? new_test == 0
+                           : alignment->forward[old_test - 1].other + 1 == new_test && new_test > 0;
+    return is_one_test && !slice_equals(before, after);
+}
+
 static void match_edited(struct alignment *alignment, struct span old, struct span new)
 {
     const struct version *before = alignment->old;
     const struct version *after = alignment->new;
     for (uint32_t event = old.start; event < old.end; event++) {
         bool is_plain = before->events[event].mark_count == 0;
-        if (alignment->forward[event] != NO_EVENT || (is_plain && has_text(&before->events[event])))
+        if (alignment->forward[event].other != NO_EVENT || (is_plain && has_text(&before->events[event])))
             continue;
         struct slice head = event_head(before, event);
         uint32_t other = is_plain ? only_one(after, (struct span){0, after->event_count}, head, NULL)
                                   : only_one(after, new, head, alignment->backward);
-        if (other == NO_EVENT || alignment->backward[other] != NO_EVENT ||
-            (is_plain && has_text(&after->events[other])))
+        if (other == NO_EVENT || alignment->backward[other].other != NO_EVENT ||
+            (is_plain ? has_text(&after->events[other]) : are_in_rival_branches(alignment, event, other)))
             continue;
         if ((is_plain ? only_one(before, (struct span){0, before->event_count}, head, NULL)
                       : only_one(before, old, head, alignment->forward)) == event)
@@ -102,36 +117,59 @@ static void match_edited(struct alignment *alignment, struct span old, struct sp
 }
 
 /* `anchors` has the matches that keep their order. */
-static void match_left_over(struct alignment *alignment, struct span old, struct span new, const uint32_t *anchors)
+static void match_left_over(struct alignment *alignment, struct span old, struct span new,
+                            const struct pairing *anchors)
 {
     for (uint32_t event = old.start; event < old.end; event++)
-        for (uint32_t other = new.start; other < new.end && alignment->forward[event] == NO_EVENT; other++)
-            if (alignment->backward[other] == NO_EVENT && are_equal(alignment, event, other))
+        for (uint32_t other = new.start; other < new.end && alignment->forward[event].other == NO_EVENT; other++)
+            if (alignment->backward[other].other == NO_EVENT &&
+                alignment->old->events[event].key == alignment->new->events[other].key)
                 match(alignment, event, other);
     for (uint32_t event = old.start; event <= old.end; event++) {
-        if (event < old.end && anchors[event] == NO_EVENT)
+        if (event < old.end && anchors[event].other == NO_EVENT)
             continue;
-        uint32_t other = event < old.end ? anchors[event] : new.end;
+        uint32_t other = event < old.end ? anchors[event].other : new.end;
         match_edited(alignment, (struct span){old.start, event}, (struct span){new.start, other});
         old.start = event + 1;
         new.start = other + 1;
     }
 }
 
+static void fall_back_on_prints(const struct version *version, struct span span, struct pairing *pairings,
+                                const struct version *other)
+{
+    for (uint32_t event = span.start; event < span.end; event++) {
+        uint32_t like = 0;
+        while (like < other->event_count && other->events[like].guarded_key != pairings[event].key)
+            like++;
+        if (like == other->event_count)
+            pairings[event].key = version->events[event].key;
+    }
+}
+
+static struct pairing *pairings_of(struct arena *arena, const struct version *version)
+{
+    struct pairing *pairings = arena_alloc_raw(arena, version->event_count, sizeof *pairings);
+    for (uint32_t event = 0; event < version->event_count; event++)
+        pairings[event] = (struct pairing){version->events[event].guarded_key, NO_EVENT};
+    return pairings;
+}
+
 struct alignment align(struct arena *arena, const struct version *old, const struct version *new)
 {
-    size_t count = (size_t)old->event_count + new->event_count;
-    uint32_t *events = memset(arena_alloc_raw(arena, count, sizeof *events), 0xff, count * sizeof *events);
-    struct alignment alignment = {arena, old, new, events, events + old->event_count};
+    struct alignment alignment = {arena, old, new, pairings_of(arena, old), pairings_of(arena, new)};
     struct span before = {0, old->event_count};
     struct span after = {0, new->event_count};
     while (before.start < before.end && after.start < after.end && are_equal(&alignment, before.start, after.start))
         match(&alignment, before.start++, after.start++);
     while (before.start < before.end && after.start < after.end && are_equal(&alignment, before.end - 1, after.end - 1))
         match(&alignment, --before.end, --after.end);
+    fall_back_on_prints(old, before, alignment.forward, new);
+    fall_back_on_prints(new, after, alignment.backward, old);
     if (before.start < before.end && after.start < after.end) {
         match_in_order(&alignment, before, after);
-        match_left_over(&alignment, before, after, arena_copy(arena, events, before.end, sizeof *events));
+        match_left_over(&alignment, before, after,
+                        arena_copy(arena, alignment.forward, before.end, sizeof *alignment.forward));
     }
     return alignment;
 }

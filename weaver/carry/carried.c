@@ -1,5 +1,6 @@
 #include "weaver/carry/carried.h"
 
+#include "weaver/carry/orders.h"
 #include "weaver/carry/values.h"
 #include "weaver/saving/tables.h"
 
@@ -75,12 +76,13 @@ static void write_lambda(struct lambda_writer *writer, struct slice name, const 
     struct arena *arena = writer->check->arena;
     struct member_words from = words_split_member(old->subject);
     struct member_words to = words_split_member((new ? new : old)->subject);
-    uint64_t key = method_key(name, from.descriptor);
+    uint64_t key = slice_hash(from.owner, method_key(name, from.descriptor));
     for (size_t i = 0; i < writer->keys.count; i++)
         if (writer->keys.items[i] == key)
             return;
     *LIST_ADD(arena, writer->keys) = key;
-    bool is_same = slice_equals(from.name, to.name) && slice_equals(from.descriptor, to.descriptor);
+    bool is_same = !new || (slice_equals(old->subject, new->subject) &&
+                            (old->number == new->number || is_compilers_name(from.name)));
     if (slice_equals(name, to.name)
             ? is_same
             : new &&is_same && slice_equals(name, mark_option(new, SLICE("was="))) && old->number == new->number)
@@ -92,7 +94,7 @@ static void write_lambda(struct lambda_writer *writer, struct slice name, const 
     writer->count++;
     bits_add(out, 1, 1);
     bits_add_text(out, words_decode(arena, name));
-    bits_add(out, digest_of(writer->check, name, from.descriptor), METHOD_DIGEST_BITS);
+    bits_add(out, digest_of(writer->check, from.owner, from.descriptor), METHOD_DIGEST_BITS);
     bits_add_text(out, words_decode(arena, to.name));
     bits_add_text(out, words_decode(arena, to.descriptor));
     new = new ? new : old;

@@ -5,7 +5,7 @@
  *     version  digest of today's method (24 bits), the old hash (32 bits), 1 and the old shallow hash or else 0,
  *              (1, pause)..., 0
  *     pause    the old call, the new call, (1, a new slot, signed step to its old slot or to -1)..., 0
- *     lambda   old name, digest of that and its descriptor (24 bits), new name, descriptor, kind of handle,
+ *     lambda   old name, digest of its class and its descriptor (24 bits), new name, descriptor, kind of handle,
  *              count, the old position of each captured value
  *     body     the old hash of an anonymous class, and its new one (32 bits each)
  *

@@ -16,12 +16,14 @@ enum fault_kind {
     FAULT_NOW_BEFORE,
     FAULT_NOW_AFTER,
     FAULT_OTHER_LOOP,
+    FAULT_TABLE, /* a static array or list that it has a place in */
     FAULT_BAD_MAP,
     FAULT_LACKS,
     FAULT_TYPE,
     FAULT_SHARED, /* two of its values are one now */
     FAULT_RECEIVER,
     FAULT_STATIC,
+    FAULT_SERIAL, /* of an anonymous class */
     FAULT_RENUMBERED,
 };
 

@@ -79,14 +79,40 @@ static const struct fate *later_fate(struct check *check, struct past *past, con
     return NULL;
 }
 
+static bool has_pause(const struct version *version, uint64_t key)
+{
+    for (uint32_t i = 0; i < version->mark_count; i++)
+        if (version->marks[i].kind == MARK_PAUSE && version->events[version->marks[i].event].key == key)
+            return true;
+    return false;
+}
+
+/* Whether another method has gained the very call. Then the one that stands in its place is no edit of it. */
+static bool has_moved_away(const struct check *check, const struct past *past, const struct mark *pause)
+{
+    uint64_t key = past->version.events[pause->event].key;
+    for (const struct method *other = check->now.methods.items;
+         other < check->now.methods.items + check->now.methods.count; other++) {
+        if (other == past->lineage->now || !has_pause(other->versions.items, key))
+            continue;
+        const struct method *then = chapter_method(&check->then, other->word);
+        if ((then && !has_pause(then->versions.items, key)) ||
+            (version_calls(lineage_today(past->lineage), other->word) && !version_calls(&past->version, other->word)))
+            return true;
+    }
+    return false;
+}
+
 static void place_pause(struct check *check, struct past *past, const struct alignment *alignment,
                         const struct mark *pause, struct fate *fate)
 {
     const struct mark *mapped = mapped_pause(check, past, pause);
     fate->is_mapped = mapped != NULL;
-    fate->fault = !mapped ? place_find(alignment, pause)
-                          : (struct fault){slice_equals(mapped->subject, pause->subject) ? FAULT_NONE : FAULT_BAD_MAP,
-                                           .target = mapped};
+    fate->fault = !mapped
+                      ? place_find(alignment, pause)
+                      : (struct fault){have_same_callee(mapped, pause) ? FAULT_NONE : FAULT_BAD_MAP, .target = mapped};
+    if (!mapped && !alignment_is_exact(alignment, pause->event) && has_moved_away(check, past, pause))
+        fate->fault = (struct fault){.kind = FAULT_GONE};
     const struct fate *later = fate->fault.kind != FAULT_NONE && !mapped ? later_fate(check, past, pause) : NULL;
     fate->is_secondary = later && fate_has_fault(later);
     if (later && later->target && later->is_mapped) {
@@ -99,6 +125,8 @@ static void place_pause(struct check *check, struct past *past, const struct ali
         fate->target = fate->fault.target;
         fate->fault = values_fit(check, past->lineage, pause, fate->target, SLICE(""));
     }
+    if (fate->fault.kind == FAULT_NONE && !fate->is_mapped)
+        fate->fault = tables_fit(pause, fate->target);
 }
 
 static bool are_of_a_kind(const struct mark *a, const struct mark *b)
@@ -128,7 +156,7 @@ static const struct mark *lambda_like(const struct check *check, const struct pa
 
 static const struct mark *aligned_mark(const struct alignment *alignment, const struct mark *mark)
 {
-    uint32_t event = alignment ? alignment->forward[mark->event] : NO_EVENT;
+    uint32_t event = alignment ? alignment->forward[mark->event].other : NO_EVENT;
     if (event == NO_EVENT || alignment->new->events[event].mark_count == 0)
         return NULL;
     const struct event *new = &alignment->new->events[event];
@@ -165,31 +193,44 @@ static const struct mark *find_object(struct check *check, struct past *past, co
         found = lambda_like(check, past, mark, NEW_NAME);
     if (!found && new_name.size > 0)
         found = later_object(check, past, mark, new_name);
-    found = found ? found : aligned_mark(alignment, mark);
+    if (!found && alignment && alignment_is_exact(alignment, mark->event))
+        found = aligned_mark(alignment, mark);
     found = found ? found : lambda_like(check, past, mark, SAME_PRINT);
+    found = found ? found : aligned_mark(alignment, mark);
     return found ? found : later_object(check, past, mark, SLICE(""));
 }
 
-/* A stream names the class of a lambda's target, and only the class's own can be changed. */
+static struct fault anonymous_fits(const struct check *check, const struct past *past, const struct mark *old,
+                                   const struct mark *new)
+{
+    struct slice serial = mark_option(old, SLICE("serial="));
+    if (!slice_equals(old->subject, new->subject))
+        return (struct fault){FAULT_RENUMBERED, .target = new};
+    struct fault fault = values_fit(check, past->lineage, old, new, SLICE(""));
+    return fault.kind != FAULT_NONE || slice_equals(serial, mark_option(new, SLICE("serial=")))
+               ? fault
+               : (struct fault){FAULT_SERIAL, new, .detail = serial};
+}
+
+/* A stream names the class of a lambda's target, which cannot change. One body takes its values in one order. */
 static void place_object(struct check *check, struct past *past, const struct alignment *alignment,
                          const struct mark *mark, struct fate *fate)
 {
     const struct mark *found = find_object(check, past, alignment, mark);
-    fate->is_retired |= orders_retire_lambda(&check->then, words_split_member(mark->subject).name);
-    if (found && slice_equals(found->subject, mark->subject)) {
-        fate->target = found;
-    } else if (found && mark->kind == MARK_ANONYMOUS) {
-        fate->fault = (struct fault){FAULT_RENUMBERED, .target = found};
-    } else if (found && slice_equals(words_split_member(mark->subject).owner, check->class) &&
-               slice_equals(words_split_member(found->subject).owner, check->class)) {
-        struct lineage *body = lineage_of(check, mark->subject);
-        fate->target = found;
-        fate->fault = values_fit(check, past->lineage, mark, found, SLICE(""));
-        if (body && !body->now)
-            renames_link(check, body, found->subject);
-    } else {
+    struct member_words old = words_split_member(mark->subject);
+    struct lineage *body = lineage_of(check, mark->subject);
+    fate->is_retired |= orders_retire_lambda(&check->then, old.name);
+    if (!found || (mark->kind == MARK_LAMBDA && !slice_equals(old.owner, words_split_member(found->subject).owner))) {
         fate->fault.kind = FAULT_GONE;
+        return;
     }
+    fate->target = found;
+    if (mark->kind == MARK_ANONYMOUS)
+        fate->fault = anonymous_fits(check, past, mark, found);
+    else if (!is_compilers_name(old.name) || !slice_equals(found->subject, mark->subject))
+        fate->fault = values_fit(check, past->lineage, mark, found, SLICE(""));
+    if (body && !body->now)
+        renames_link(check, body, found->subject);
 }
 
 static bool is_opaque(struct slice name)

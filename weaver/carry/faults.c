@@ -56,9 +56,11 @@ static const char *value_name(const struct report *report, struct slice name)
     struct slice rest = slice_cut(name, 1, name.size);
     struct slice role = words_take_until(&rest, ')');
     struct held held;
-    if (name.at[0] != '(')
+    if (slice_starts_with(name, SLICE("val$"))) /* what an anonymous class captures */
+        name = slice_cut(name, strlen("val$"), name.size);
+    if (name.at[0] != '(' && !slice_starts_with(name, SLICE("captured$")))
         return arena_format(arena, "the variable '%.*s'", SLICE_ARGS(name));
-    if (slice_equals(role, SLICE("receiver")) || slice_equals(role, SLICE("captured")))
+    if (slice_equals(role, SLICE("receiver")) || name.at[0] != '(')
         return "the object that it is called on";
     if (held_find(report->fault.target->held, name, &held) && held.place % 2 == 1)
         return "a value in its unfinished expression";
@@ -91,6 +93,11 @@ static const char *reason(const struct report *report)
                             SLICE_ARGS(fault->before->print));
     case FAULT_OTHER_LOOP:
         return arena_format(arena, "%.*s no longer shares the same loops with it", SLICE_ARGS(fault->before->print));
+    case FAULT_TABLE:
+        return arena_format(arena, "the elements of %.*s have changed, and a save knows its place there by number",
+                            SLICE_ARGS(fault->detail));
+    case FAULT_SERIAL:
+        return arena_format(arena, "its serialVersionUID must stay %.*sL", SLICE_ARGS(fault->detail));
     case FAULT_BAD_MAP:
         return "a line of the record maps it to a call of another method";
     case FAULT_LACKS:
@@ -102,7 +109,7 @@ static const char *reason(const struct report *report)
         return arena_format(arena, "%s is now a copy of '%.*s', and was not", value_name(report, fault->name),
                             SLICE_ARGS(fault->detail));
     case FAULT_RECEIVER:
-        return "the call is made on another object now";
+        return "the call is made on another object, or through another kind of lambda, now";
     case FAULT_STATIC:
         return arena_format(arena, "they may name the static field %.*s, which the class no longer reads",
                             SLICE_ARGS(fault->name));
@@ -150,11 +157,15 @@ static const struct mark *nearest_place(const struct report *report, const struc
     const struct mark *found = NULL;
     unsigned rank = 0;
     for (uint32_t event = 0; event < pause->event; event++)
-        rank += alignment.forward[event] == NO_EVENT && slice_equals(event_head(alignment.old, event), pause->subject);
+        rank += alignment.forward[event].other == NO_EVENT &&
+                slice_equals(event_head(alignment.old, event), pause->subject);
     for (uint32_t event = 0; event < alignment.new->event_count; event++) {
         struct fault place = place_at(&alignment, pause, event);
+        uint32_t former = alignment.backward[event].other;
+        if (former != NO_EVENT && former > pause->event)
+            continue;
         found = place.kind == FAULT_NONE ? place.target : found;
-        if (place.kind == FAULT_NONE && alignment.backward[event] == NO_EVENT && rank-- == 0)
+        if (place.kind == FAULT_NONE && alignment.backward[event].other == NO_EVENT && rank-- == 0)
             break;
     }
     return found;
@@ -184,8 +195,8 @@ static const struct mark *find_elsewhere(const struct report *report, const stru
         *owner = &now->methods.items[i];
         const struct version *version = (*owner)->versions.items;
         for (const struct mark *mark = version->marks; mark < version->marks + version->mark_count; mark++)
-            if (*owner != lineage->now && mark->kind == MARK_PAUSE &&
-                version->events[mark->event].key == old_event(report)->key)
+            if (!slice_equals((*owner)->parts.name, lineage->then->parts.name) && *owner != lineage->now &&
+                mark->kind == MARK_PAUSE && version->events[mark->event].key == old_event(report)->key)
                 return mark;
     }
     return NULL;
@@ -197,18 +208,21 @@ static void help_with_gone_call(const struct report *report)
     const struct method *owner;
     const struct mark *moved = find_elsewhere(report, &owner);
     struct member_words callee = words_split_member(report->mark->subject);
-    if (moved && report->lineage->now) {
+    if (moved) {
         job_report(report->job, SEVERITY_NOTE,
                    summary_place(report->job, check->summary, new_event(report, moved)->line),
                    "it is in %s now, and a save cannot gain or lose a frame", faults_subject(check, owner));
         job_report(report->job, SEVERITY_HELP, report->place,
                    "leave the call where it was until no save is paused there");
     }
-    if (!report->lineage->now)
+    bool is_like = moved && slice_equals(owner->parts.descriptor, report->lineage->then->parts.descriptor) &&
+                   !lineage_of(check, owner->word);
+    if (!report->lineage->now && (is_like || !moved))
         ask_for_line(report, "if it has a new name",
                      arena_format(check->arena, "rename %.*s %.*s", SLICE_ARGS(report->method),
                                   SLICE_ARGS(moved ? owner->parts.name : SLICE("NEW_NAME"))));
-    else if (!callee_exists(check, report->mark->subject) && !lineage_of(check, report->mark->subject))
+    else if (report->lineage->now && !callee_exists(check, report->mark->subject) &&
+             !lineage_of(check, report->mark->subject))
         ask_for_line(
             report, "if its callee has a new name",
             arena_format(check->arena, "rename %.*s.%.*s NEW_NAME", SLICE_ARGS(callee.owner), SLICE_ARGS(callee.name)));
@@ -229,7 +243,7 @@ static bool is_of_one_variable(struct slice name)
     for (size_t at = 0; at < inner.size; at++)
         if (strchr("(+-*/.[", inner.at[at]))
             return false;
-    return inner.size > 0 && !slice_starts_with(name, SLICE("(captured)"));
+    return inner.size > 0 && !slice_starts_with(name, SLICE("captured$"));
 }
 
 /* Takes the next of the old values that the one it lacks may have been. */
@@ -237,11 +251,12 @@ static bool take_former_name(const struct fault *fault, struct slice *rest, stru
 {
     struct held old;
     struct held other;
-    while (fault->kind == FAULT_LACKS && held_take(rest, &old)) {
+    while (fault->kind == FAULT_LACKS && fault->target->kind != MARK_ANONYMOUS && held_take(rest, &old)) {
         *name = bare(old.name);
         if (!held_find(fault->target->held, old.name, &other) && held_find(fault->target->held, fault->name, &other) &&
-            slice_equals(old.type, other.type) && (old.name.at[0] == '(') == (other.name.at[0] == '(') &&
-            is_of_one_variable(old.name) && is_of_one_variable(other.name))
+            slice_equals(old.type, other.type) && slice_equals(old.contents, other.contents) &&
+            (old.name.at[0] == '(') == (other.name.at[0] == '(') && is_of_one_variable(old.name) &&
+            is_of_one_variable(other.name))
             return true;
     }
     return false;
@@ -279,12 +294,12 @@ static bool is_recorded(const struct lineage *lineage, const struct mark *lambda
 static void help_with_gone_lambda(const struct report *report)
 {
     struct check *check = report->check;
-    bool is_own = slice_equals(words_split_member(report->mark->subject).owner, check->class);
-    const struct version *today = is_own && report->lineage->now ? lineage_today(report->lineage) : NULL;
+    const struct version *today = report->lineage->now ? lineage_today(report->lineage) : NULL;
     for (uint32_t i = 0; today && i < today->mark_count; i++) {
         const struct mark *mark = &today->marks[i];
         const struct event *event = &today->events[mark->event];
         if (mark->kind == MARK_LAMBDA && !is_recorded(report->lineage, mark) &&
+            slice_equals(words_split_member(mark->subject).owner, words_split_member(report->mark->subject).owner) &&
             slice_equals(event_head(today, mark->event), event_head(&report->past->version, report->mark->event)))
             ask_for_line(report,
                          arena_format(check->arena, "if it has become %.*s on line %" PRIu32, SLICE_ARGS(event->print),
@@ -338,8 +353,8 @@ static unsigned line_today(const struct report *report)
         return event ? event->line : 0;
     struct alignment alignment = align(report->check->arena, &report->past->version, lineage_today(report->lineage));
     for (uint32_t old = report->mark->event + 1; old-- > 0;)
-        if (alignment.forward[old] != NO_EVENT)
-            return alignment.new->events[alignment.forward[old]].line;
+        if (alignment.forward[old].other != NO_EVENT)
+            return alignment.new->events[alignment.forward[old].other].line;
     return alignment.new->events[0].line;
 }
 

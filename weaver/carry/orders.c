@@ -67,10 +67,25 @@ bool order_is_for(const struct order *order, const struct lineage *lineage)
     return found;
 }
 
+/* A carryOver() that names any method of the class speaks only of those. */
+static bool carry_over_may_mean(const struct check *check, const struct lineage *lineage)
+{
+    bool names_another = false;
+    for (size_t i = 0; i < check->carry_over_texts.count; i++) {
+        struct member_words named = words_split_member(check->carry_over_texts.items[i]);
+        if (named.owner.size > 0 && slice_ends_with(check->class, named.owner)) {
+            if (slice_equals(named.name, lineage->then->parts.name))
+                return true;
+            names_another = true;
+        }
+    }
+    return !names_another;
+}
+
 bool orders_leave_variable(const struct check *check, const struct lineage *lineage, struct slice variable)
 {
     for (size_t i = 0; i < check->carry_over_texts.count; i++)
-        if (slice_equals(check->carry_over_texts.items[i], variable))
+        if (slice_equals(check->carry_over_texts.items[i], variable) && carry_over_may_mean(check, lineage))
             return true;
     for (const struct order *order = NULL; next_order(&check->then, ORDER_CARRY_OVER, &order);)
         for (struct slice rest = order->arguments; rest.size > 0;)

@@ -66,18 +66,18 @@ static struct fault compare_sides(const struct alignment *alignment, const struc
     const struct version *new = alignment->new;
     struct comparison sides = {alignment, pause, sides_of(alignment->arena, old, pause),
                                sides_of(alignment->arena, new, target)};
-    bool agrees = alignment->forward[pause->event] == target->event;
+    bool agrees = alignment->forward[pause->event].other == target->event;
     for (uint32_t event = 0; event < old->event_count; event++)
-        if (event != pause->event && alignment->forward[event] != NO_EVENT)
-            agrees &= pair(&sides, event, alignment->forward[event]);
+        if (event != pause->event && alignment->forward[event].other != NO_EVENT)
+            agrees &= pair(&sides, event, alignment->forward[event].other);
     struct fault fault = {FAULT_NONE, .target = target};
     for (int is_last_round = 0; is_last_round < 2 && !agrees; is_last_round++) {
         for (uint32_t event = 0; event < old->event_count; event++) {
             bool says_more =
                 fault.kind == FAULT_NONE || (fault.before->mark_count == 0 && old->events[event].mark_count > 0);
             for (uint32_t other = 0; other < new->event_count && !(sides.old[event] & SIDE_PAIRED); other++)
-                if (new->events[other].key == alignment_key(alignment, event) && !(sides.new[other] & SIDE_PAIRED) &&
-                    !pair(&sides, event, other) && is_last_round && says_more)
+                if (alignment->backward[other].key == alignment->forward[event].key &&
+                    !(sides.new[other] & SIDE_PAIRED) && !pair(&sides, event, other) && is_last_round && says_more)
                     fault = (struct fault){compare(&sides, event, other), target, &old->events[event],
                                            .now = &new->events[other]};
         }
@@ -127,54 +127,65 @@ static const struct mark *copy_for(const struct alignment *alignment, const stru
     return found == count ? in_place : are_alike && (found > 1 || !first || !has_constant(first)) ? first : NULL;
 }
 
+/* A virtual call goes where its saved receiver takes it, whichever class or interface the code names. */
+bool have_same_callee(const struct mark *a, const struct mark *b)
+{
+    if (slice_equals(a->subject, b->subject))
+        return true;
+    struct member_words first = words_split_member(a->subject);
+    struct member_words second = words_split_member(b->subject);
+    return slice_equals(first.name, second.name) && slice_equals(first.descriptor, second.descriptor) &&
+           mark_option(a, SLICE("call=")).size == 0 && mark_option(b, SLICE("call=")).size == 0;
+}
+
 struct fault place_at(const struct alignment *alignment, const struct mark *pause, uint32_t event)
 {
     const struct event *own = &alignment->new->events[event];
     const struct mark *first = own->mark_count > 0 ? &alignment->new->marks[own->first_mark] : NULL;
-    if (!first || first->kind != MARK_PAUSE || !slice_equals(first->subject, pause->subject))
+    if (!first || first->kind != MARK_PAUSE || !have_same_callee(first, pause))
         return (struct fault){.kind = FAULT_GONE};
     const struct mark *target = copy_for(alignment, pause, own);
     return target ? compare_sides(alignment, pause, target) : (struct fault){FAULT_NO_COPY, .target = first};
 }
 
-static bool is_exact(const struct alignment *alignment, uint32_t old, uint32_t new)
-{
-    return old != NO_EVENT && new != NO_EVENT && alignment->old->events[old].key == alignment->new->events[new].key;
-}
-
 /* Whether a new event between the two may be an old one that has been edited, and so may have run or not. */
-static bool may_hide_edit(const struct alignment *alignment, uint32_t a, uint32_t b)
+static bool may_hide_edit(const struct alignment *alignment, uint32_t first, uint32_t second)
 {
-    for (uint32_t new = a < b ? a : b; new < (a < b ? b : a); new ++)
-        for (uint32_t old = 0; old < alignment->old->event_count && !is_exact(alignment, alignment->backward[new], new);
-             old++)
-            if (!is_exact(alignment, old, alignment->forward[old]) &&
+    for (uint32_t new = first; new < second; new ++)
+        for (uint32_t old = 0;
+             old < alignment->old->event_count && !alignment_is_exact(alignment, alignment->backward[new].other); old++)
+            if (!alignment_is_exact(alignment, old) &&
                 slice_equals(event_head(alignment->old, old), event_head(alignment->new, new)))
                 return true;
     return false;
 }
 
-/* If the new version has gained a call just like it, any of them may be the one. */
+/* Any call that is just like it may be the one, if its guards have changed or there are more of them now. The first
+ * that fits is taken, so that the new steps between them run. */
 struct fault place_find(const struct alignment *alignment, const struct mark *pause)
 {
     const struct version *new = alignment->new;
-    uint32_t aligned = alignment->forward[pause->event];
+    uint32_t aligned = alignment->forward[pause->event].other;
     if (aligned == NO_EVENT)
         return (struct fault){.kind = FAULT_GONE};
-    uint64_t key = new->events[aligned].key;
-    struct fault best = place_at(alignment, pause, aligned);
-    bool has_rival = false;
+    struct fault fault = place_at(alignment, pause, aligned);
+    bool has_moved = alignment_is_exact(alignment, pause->event) &&
+                     new->events[aligned].guarded_key != alignment->old->events[pause->event].guarded_key;
+    bool has_rival = has_moved;
     for (uint32_t event = 0; event < new->event_count; event++)
-        has_rival |= new->events[event].key == key && alignment->backward[event] == NO_EVENT;
+        has_rival |= alignment->backward[event].key == alignment->backward[aligned].key &&
+                     alignment->backward[event].other == NO_EVENT;
+    const struct mark *first = NULL;
     for (uint32_t event = 0; has_rival && event < new->event_count; event++) {
-        struct fault other =
-            event != aligned && new->events[event].key == key ? place_at(alignment, pause, event) : best;
-        if (other.kind != FAULT_NONE || other.target == best.target)
+        if (has_moved ? new->events[event].key != new->events[aligned].key
+                      : alignment->backward[event].key != alignment->backward[aligned].key)
             continue;
-        if (best.kind != FAULT_NONE)
-            best = other;
-        else if (may_hide_edit(alignment, best.target->event, event))
-            return (struct fault){FAULT_AMBIGUOUS, best.target, .now = &new->events[event]};
+        struct fault other = event == aligned ? fault : place_at(alignment, pause, event);
+        if (other.kind == FAULT_NONE && first &&
+            (new->events[event].guarded_key != new->events[first->event].guarded_key ||
+             may_hide_edit(alignment, first->event, event)))
+            return (struct fault){FAULT_AMBIGUOUS, first, .now = &new->events[event]};
+        first = other.kind == FAULT_NONE && !first ? other.target : first;
     }
-    return best;
+    return first ? (struct fault){FAULT_NONE, .target = first} : fault;
 }

@@ -12,4 +12,6 @@ struct fault place_find(const struct alignment *alignment, const struct mark *pa
 /* The same for a given event of the new version. */
 struct fault place_at(const struct alignment *alignment, const struct mark *pause, uint32_t event);
 
+bool have_same_callee(const struct mark *a, const struct mark *b);
+
 #endif

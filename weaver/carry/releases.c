@@ -20,7 +20,8 @@ static struct check check_new(const struct survey *survey, const struct record *
 {
     struct job *job = survey->job;
     struct buffer class = {.arena = &job->class_arena};
-    words_add_name(&class, survey->summary->name);
+    struct neighbours neighbours = {survey->hierarchy, .own.summary = survey->summary};
+    words_add_name(&class, recorded_class_name(&neighbours));
     return (struct check){job,
                           &job->class_arena,
                           survey->hierarchy,
@@ -86,14 +87,14 @@ static void notice_new_steps(const struct check *check, const struct lineage *li
         const struct mark *target =
             last->version.marks[i].kind == MARK_PAUSE && !last->fates[i].is_retired ? last->fates[i].target : NULL;
         if (target) {
-            alignment.backward[target->event] = i;
+            alignment.backward[target->event].other = i;
             end = target->event > end ? target->event : end;
         }
     }
     for (uint32_t i = 0; i < end && !lineage->next; i++) {
         const struct event *event = &today->events[i];
         struct place place = summary_place(check->job, check->summary, event->line);
-        if (alignment.backward[i] == NO_EVENT && event->mark_count > 0 &&
+        if (alignment.backward[i].other == NO_EVENT && event->mark_count > 0 &&
             today->marks[event->first_mark].kind == MARK_PAUSE)
             *LIST_ADD(check->arena, verdict->notices) =
                 arena_format(check->arena, "%s:%u: %.*s is a new step, and saves of %s that are past it do not run it",

@@ -61,20 +61,13 @@ static bool rename_in(struct arena *arena, struct version *version, struct slice
         event->print = print;
         event->key = slice_hash(print, 0);
     }
+    version_guard_keys(version);
     for (uint32_t i = 0; i < version->mark_count && use == USE_VARIABLE; i++) {
         struct slice held = replace(arena, version->marks[i].held, old, new, USE_HELD);
         found |= held.at != version->marks[i].held.at;
         version->marks[i].held = held;
     }
     return found;
-}
-
-static bool calls(const struct version *version, struct slice callee)
-{
-    for (uint32_t i = 0; i < version->mark_count; i++)
-        if (version->marks[i].kind == MARK_PAUSE && slice_equals(version->marks[i].subject, callee))
-            return true;
-    return false;
 }
 
 bool callee_exists(const struct check *check, struct slice word)
@@ -111,7 +104,7 @@ static struct slice callee_today(struct check *check, const struct version *old,
     struct slice found = word;
     for (const struct mark *mark = today->marks; mark < today->marks + today->mark_count; mark++) {
         struct member_words other = words_split_member(mark->subject);
-        if (mark->kind != MARK_PAUSE || !slice_equals(other.owner, gone.owner) || calls(old, mark->subject))
+        if (mark->kind != MARK_PAUSE || !slice_equals(other.owner, gone.owner) || version_calls(old, mark->subject))
             continue;
         if (slice_equals(other.name, new_name))
             return mark->subject;
@@ -147,7 +140,7 @@ struct version renames_apply(struct check *check, const struct lineage *lineage,
     }
     for (uint32_t i = 0; i < renamed.mark_count; i++) {
         struct slice old = renamed.marks[i].subject;
-        bool is_kept = renamed.marks[i].kind != MARK_PAUSE || calls(today, old);
+        bool is_kept = renamed.marks[i].kind != MARK_PAUSE || version_calls(today, old);
         struct slice new = is_kept ? old : callee_today(check, version, today, old);
         if (!is_kept && !slice_equals(old, new))
             rename_method(check->arena, &renamed, old, new);

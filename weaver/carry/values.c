@@ -22,6 +22,8 @@ static bool is_subclass(const struct check *check, struct slice type, struct sli
 static bool type_fits(const struct check *check, const struct held *old, const struct held *new, bool may_widen)
 {
     static const char WHOLE[] = "BSIJ";
+    if (old->contents.size > 0 && new->contents.size > 0 && !slice_equals(old->contents, new->contents))
+        return false;
     if (slice_equals(old->type, new->wanted) || slice_equals(old->type, new->type))
         return true;
     bool old_is_primitive = old->type.size == 1 && strchr("ZCBSIJFD", old->type.at[0]);
@@ -45,6 +47,11 @@ static bool agrees_with_its_like(const struct mark *old, const struct held *want
     struct held other;
     return wanted->same_as.size == 0 || !held_find(old->held, wanted->same_as, &other) ||
            slice_equals(first_holder(source), first_holder(&other));
+}
+
+static struct slice type_with_contents(const struct check *check, struct slice type, const struct held *held)
+{
+    return held->contents.size > 0 ? SLICE_JOIN(check->arena, type, SLICE(" of "), held->contents) : type;
 }
 
 static bool has_word(struct slice words, struct slice wanted)
@@ -78,8 +85,20 @@ struct fault values_fit(const struct check *check, const struct lineage *lineage
                                : !agrees_with_its_like(old, &wanted, &source)  ? FAULT_SHARED
                                                                                : FAULT_NONE;
         if (kind != FAULT_NONE && !(is_pause && orders_leave_variable(check, lineage, wanted.name)))
-            return (struct fault){kind, new, .name = wanted.name, .wanted = wanted.wanted,
-                                  .detail = kind == FAULT_TYPE ? source.type : wanted.same_as};
+            return (struct fault){
+                kind, new, .name = wanted.name, .wanted = type_with_contents(check, wanted.wanted, &wanted),
+                .detail = kind == FAULT_TYPE ? type_with_contents(check, source.type, &source) : wanted.same_as};
+    }
+    return (struct fault){FAULT_NONE, .target = new};
+}
+
+struct fault tables_fit(const struct mark *old, const struct mark *new)
+{
+    for (struct slice olds = old->options, table; option_take(&olds, SLICE("table="), &table);) {
+        struct slice name = words_take_until(&table, ':');
+        for (struct slice news = new->options, other; option_take(&news, SLICE("table="), &other);)
+            if (slice_equals(words_take_until(&other, ':'), name) && !slice_equals(other, table))
+                return (struct fault){FAULT_TABLE, new, .detail = name};
     }
     return (struct fault){FAULT_NONE, .target = new};
 }

@@ -9,6 +9,9 @@
 struct fault values_fit(const struct check *check, const struct lineage *lineage, const struct mark *old,
                         const struct mark *new, struct slice after);
 
+/* For two pauses: whether the static tables that both know have the same initialisers. */
+struct fault tables_fit(const struct mark *old, const struct mark *new);
+
 /* The old value that a new one is. False if the save has none. */
 bool value_source(const struct mark *old, const struct held *wanted, struct held *source);
 

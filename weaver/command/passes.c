@@ -213,6 +213,7 @@ static void weave_one(struct job *job, const struct task *task)
         saves_keep(job, task->run, item, &result.verdict, task->outcome);
     }
     task->outcome->is_woven = result.bytes.size > 0 && !result.is_obsolete;
+    task->outcome->was_woven_before = result.was_woven_before;
     task->outcome->was_converted = result.was_converted;
     task->outcome->method_count = result.method_count;
     task->outcome->site_count = result.site_count;

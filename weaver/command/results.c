@@ -58,6 +58,15 @@ static file_list obsolete_in(struct job *job, const struct run *run, const struc
     return paths;
 }
 
+/* A class that this run replaces counts as using only the generated classes that it has asked for. */
+static bool knows_all_needs(const struct run *run)
+{
+    for (size_t i = 0; i < run->inputs.classes.count; i++)
+        if (run->outcomes[i].was_woven_before)
+            return false;
+    return true;
+}
+
 static void stage_jar(struct job *job, struct run *run, struct input *input, class_list generated)
 {
     struct libdeflate_compressor **deflater = &run->workers[0].deflater;
@@ -78,7 +87,7 @@ static void stage_jar(struct job *job, struct run *run, struct input *input, cla
     file_list needed = paths_of_generated(job, generated, input);
     file_list obsolete = obsolete_in(job, run, input, needed);
     if (edits.count > 0 || obsolete.count > 0) /* a jar that is woven already stays as it is */
-        jar_output_withdraw(job, input, &edits, obsolete, needed);
+        jar_output_withdraw(job, input, &edits, obsolete, needed, knows_all_needs(run));
     jar_output_put(job, deflater, &run->staging, run->jar_target, input, edits, run->options.force);
 }
 
@@ -123,7 +132,8 @@ static void finish_folder(struct job *job, struct run *run, class_list generated
     }
     if (has_separate_output(run))
         folder_output_withdraw_state_classes(job, staging, run->lookup.runtime);
-    folder_output_withdraw_leftovers(job, staging, &run->inputs, needed);
+    if (knows_all_needs(run))
+        folder_output_withdraw_leftovers(job, staging, &run->inputs, needed);
 }
 
 void results_write(struct job *job, struct run *run)

@@ -31,7 +31,7 @@ struct worker {
 /* What became of an input class. */
 struct outcome {
     struct diagnostic *diagnostics;
-    bool is_woven, was_converted;
+    bool is_woven, was_converted, was_woven_before;
     bool is_obsolete; /* a state class for another runtime, to be taken out of the output */
     unsigned method_count, site_count;
     struct jar_edit *edit;   /* for -o */

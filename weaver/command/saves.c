@@ -91,8 +91,10 @@ void saves_check_rest(struct job *job, struct run *run)
         if (i > 0 && slice_equals(passage->class, passage[-1].class))
             continue;
         struct slice name = words_decode(&job->class_arena, passage->class);
+        struct slice constant = name;
+        name = words_take_until(&constant, '#');
         const struct input_class *item = inputs_find(&run->inputs, name, 0);
-        if (!item || item->is_excluded || !item->destination)
+        if (!item || constant.size > 0 || item->is_excluded || !item->destination)
             check_absent_class(job, run, passage, name);
         run_flush(run);
     }

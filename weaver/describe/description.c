@@ -5,19 +5,22 @@
 #include "analysis/hierarchy/compilers.h"
 #include "analysis/hierarchy/convention.h"
 #include "weaver/describe/draft.h"
+#include "weaver/members/serial_version.h"
 #include "weaver/record/words.h"
 
 struct description {
     struct class_weaver *weaver;
+    bool is_for_lambdas;
     LIST(struct draft) drafts;
     size_t *draft_of; /* by surveyed method: its position plus one, or 0 */
 };
 
-struct description *description_new(struct class_weaver *weaver)
+struct description *description_new(struct class_weaver *weaver, bool is_for_lambdas)
 {
     struct arena *arena = &weaver->job->class_arena;
     struct description *description = ARENA_NEW(arena, struct description, 1);
     description->weaver = weaver;
+    description->is_for_lambdas = is_for_lambdas;
     description->draft_of = ARENA_NEW(arena, size_t, weaver->survey->summary->method_count);
     weaver->tables->keeps_sites = true;
     return description;
@@ -180,21 +183,16 @@ static bool is_nameless(const struct class_weaver *weaver)
 }
 
 /* pin_serial_version() has given the class one, if it needs one. */
-static void add_serial(const struct class_weaver *weaver, struct buffer *out)
+static void add_serial(const struct description *description, struct buffer *out)
 {
-    const struct pool *pool = weaver->pool;
-    for (size_t i = 0; i < weaver->file->fields.count; i++) {
-        const struct member *field = &weaver->file->fields.items[i];
-        const struct attribute *constant = attributes_find(&field->attributes, pool, SLICE("ConstantValue"));
-        unsigned index = constant && constant->bytes.size == 2 ? load_u2((const uint8_t *)constant->bytes.at) : 0;
-        if (!slice_equals(pool_utf8(pool, field->name), SLICE("serialVersionUID")) ||
-            pool_tag(pool, index) != CONSTANT_LONG)
-            continue;
-        const uint8_t *bytes = pool_entry(pool, index, CONSTANT_LONG);
-        buffer_append(out, SLICE("serial "));
-        words_add_name(out, weaver->file->name);
-        buffer_format(out, " %" PRId64 "\n", (int64_t)((uint64_t)load_u4(bytes) << 32 | load_u4(bytes + 4)));
-    }
+    const struct survey *survey = description->weaver->survey;
+    if ((survey->file->access & ACC_INTERFACE) || extends(survey->hierarchy, survey->node, SLICE("java/lang/Enum")) ||
+        class_extends(survey->node, SLICE("java/lang/Record")) ||
+        !class_implements(survey->node, SLICE("java/io/Serializable")))
+        return;
+    buffer_append(out, SLICE("serial "));
+    words_add_name(out, survey->file->name);
+    buffer_format(out, " %" PRId64 "\n", serial_version_of(survey->file));
 }
 
 struct slice description_finish(struct description *description,
@@ -203,11 +201,12 @@ struct slice description_finish(struct description *description,
     struct class_weaver *weaver = description->weaver;
     const struct survey *survey = weaver->survey;
     struct buffer out = {.arena = &weaver->job->class_arena};
-    if (!find_saved_pauses(description) && !extends(survey->hierarchy, survey->node, SLICE(CONTINUATION)))
+    if (!find_saved_pauses(description) && !extends(survey->hierarchy, survey->node, SLICE(CONTINUATION)) &&
+        !description->is_for_lambdas)
         return SLICE("");
     for (size_t i = 0; i < survey->summary->method_count; i++)
         draft_if_it_makes_saved_objects(description, i);
-    add_serial(weaver, &out);
+    add_serial(description, &out);
     for (size_t i = 0; i < description->drafts.count; i++) {
         struct draft *draft = &description->drafts.items[i];
         draft_write(weaver, draft, &out);

@@ -6,7 +6,8 @@
 
 #include "weaver/context/class_weaver.h"
 
-struct description *description_new(struct class_weaver *weaver);
+/* The flag says that the class is woven for its serialisable lambdas alone. */
+struct description *description_new(struct class_weaver *weaver, bool is_for_lambdas);
 
 /* Drafts a method that the table has just been given. `surveyed` is for messages. */
 void description_add_twin(struct description *description, struct flow *flow, const struct plan *plan,

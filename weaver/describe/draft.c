@@ -4,7 +4,9 @@
 
 #include "analysis/classfile/descriptor.h"
 #include "analysis/hierarchy/convention.h"
+#include "weaver/describe/guards.h"
 #include "weaver/describe/sides.h"
+#include "weaver/members/serial_version.h"
 #include "weaver/record/chapter.h"
 
 struct drafter {
@@ -14,6 +16,8 @@ struct drafter {
     const struct tabled_method *tabled;
     struct prints prints;
     struct sides *sides;
+    struct local_variables generics;
+    struct slice tables; /* the words for the static tables that it reads */
     struct draft draft;
 };
 
@@ -22,8 +26,8 @@ static struct draft_line *add_line(struct drafter *drafter, enum line_kind kind,
     struct arena *arena = &drafter->weaver->job->class_arena;
     const struct insn *insn = &drafter->flow->insns[index];
     struct draft_line *line = LIST_ADD(arena, drafter->draft.lines);
-    *line = (struct draft_line){kind, SLICE_JOIN(arena, text), insn->line, (unsigned)insn->operand,
-                                .counts = kind != LINE_PAUSE};
+    *line = (struct draft_line){kind,       SLICE_JOIN(arena, text), SLICE(""),
+                                insn->line, (unsigned)insn->operand, .counts = kind != LINE_PAUSE};
     return line;
 }
 
@@ -42,25 +46,59 @@ static void add_callee(struct class_weaver *weaver, unsigned index, struct buffe
 static void add_pause(struct drafter *drafter, const struct site *site)
 {
     struct flow *flow = drafter->flow;
-    struct pause_facts facts = {drafter->weaver, flow, &drafter->prints, site,
+    struct pause_facts facts = {drafter->weaver,
+                                flow,
+                                &drafter->prints,
+                                drafter->plan,
+                                drafter->generics,
+                                site,
                                 &drafter->tabled->sites[site - drafter->plan->sites.items]};
     struct buffer text = {.arena = flow->arena};
     struct slice exit = slice_of(finally_exit(&drafter->tabled->copies, site->insn));
     buffer_format(&text, "pause %" PRIu32 " ", facts.tabled->call);
     add_callee(drafter->weaver, (unsigned)flow->insns[site->insn].operand, &text);
+    enum opcode op = flow->insns[site->insn].op;
+    if (op == OP_INVOKESPECIAL || op == OP_INVOKESTATIC)
+        buffer_append(&text, SLICE(" call=exact"));
     if (exit.size > 0) {
         buffer_append(&text, SLICE(" exit="));
         words_add_name(&text, exit);
     }
-    sides_describe(drafter->sides, site->insn, &text);
+    if (sides_describe(drafter->sides, site->insn, &text) || facts.tabled->statics.count > 0)
+        buffer_append(&text, drafter->tables);
     holdings_describe(&facts, &text);
     struct draft_line *line = add_line(drafter, LINE_PAUSE, site->insn, buffer_slice(&text));
-    line->is_exact = flow->insns[site->insn].op == OP_INVOKESPECIAL;
+    line->is_exact = op == OP_INVOKESPECIAL;
     for (size_t i = 0; i < facts.tabled->variable_count; i++) {
         struct misfit misfit;
         if (holdings_find_misfit(&facts, i, &misfit))
             *LIST_ADD(&flow->job->class_arena, line->misfits) = misfit;
     }
+}
+
+static void add_value(struct buffer *out, struct slice name, struct slice type, unsigned position)
+{
+    buffer_u1(out, ' ');
+    words_add_name(out, name);
+    buffer_u1(out, ':');
+    words_add_type(out, field_type_length(type) == type.size && type.size > 1 ? field_type_class(type) : type);
+    buffer_format(out, "@%u", position);
+}
+
+static void add_anonymous(struct drafter *drafter, uint32_t index, struct neighbour *class)
+{
+    const struct pool *pool = &class->file->pool;
+    struct buffer text = {.arena = drafter->flow->arena};
+    buffer_append(&text, SLICE("anonymous "));
+    words_add_name(&text, class->file->name);
+    buffer_format(&text, " body=%08" PRIx32 " serial=%" PRId64,
+                  code_hash_of_class(&drafter->weaver->tables->neighbours, class), serial_version_of(class->file));
+    for (size_t i = 0; i < class->file->fields.count; i++) {
+        const struct member *field = &class->file->fields.items[i];
+        if (!(field->access & (ACC_STATIC | ACC_TRANSIENT)))
+            add_value(&text, pool_utf8(pool, field->name), pool_utf8(pool, field->descriptor), 0);
+    }
+    add_line(drafter, LINE_ANONYMOUS, index, buffer_slice(&text));
 }
 
 static void add_mark(struct drafter *drafter, uint32_t index)
@@ -71,14 +109,27 @@ static void add_mark(struct drafter *drafter, uint32_t index)
     } else if (insn->op == OP_INVOKEDYNAMIC) {
         add_line(drafter, LINE_LAMBDA, index, SLICE(""));
     } else if (insn->op == OP_NEW) {
-        struct buffer text = {.arena = drafter->flow->arena};
-        buffer_append(&text, SLICE("anonymous "));
-        words_add_name(&text, pool_class(drafter->weaver->pool, (unsigned)insn->operand));
-        buffer_format(
-            &text, " body=%08" PRIx32,
-            code_hash_of_class(&drafter->weaver->tables->neighbours, saved_anonymous_made_by(drafter->weaver, insn)));
-        add_line(drafter, LINE_ANONYMOUS, index, buffer_slice(&text));
+        add_anonymous(drafter, index, saved_anonymous_made_by(drafter->weaver, insn));
     }
+}
+
+static struct slice describe_tables(struct class_weaver *weaver, struct flow *flow)
+{
+    struct buffer words = {.arena = flow->arena};
+    bool *is_listed = ARENA_NEW(flow->arena, bool, weaver->pool->count);
+    for (const struct insn *insn = flow->insns; insn < flow->insns + flow->insn_count; insn++) {
+        if (insn->op != OP_GETSTATIC || is_listed[insn->operand])
+            continue;
+        struct member_ref field = pool_member(weaver->pool, (unsigned)insn->operand);
+        uint32_t hash = code_hash_of_table(&weaver->tables->neighbours, (unsigned)insn->operand);
+        is_listed[insn->operand] = true;
+        if (hash != 0) {
+            buffer_append(&words, SLICE(" table="));
+            words_add_member(&words, field.owner, field.name, SLICE(""));
+            buffer_format(&words, ":%08" PRIx32, hash);
+        }
+    }
+    return buffer_slice(&words);
 }
 
 struct draft draft_make(struct class_weaver *weaver, struct flow *flow, const struct plan *plan,
@@ -109,10 +160,16 @@ struct draft draft_make(struct class_weaver *weaver, struct flow *flow, const st
         for (uint32_t copy = firsts[last]; copy > 0; copy = nexts[copy - 1])
             numbers[copy - 1] = count;
     }
+    const struct attribute *generics =
+        attributes_find(&flow->code.attributes, weaver->pool, SLICE("LocalVariableTypeTable"));
+    drafter.generics = generics ? local_variables_read(generics, flow->arena) : drafter.generics;
+    drafter.tables = describe_tables(weaver, flow);
     drafter.sides = sides_new(flow, numbers, count);
+    const char **guards = guards_find(&weaver->tables->neighbours, flow, numbers);
     for (uint32_t last = 0; last < flow->insn_count; last++) {
         if (firsts[last] > 0)
-            add_line(&drafter, LINE_EVENT, firsts[last] - 1, events[firsts[last] - 1]);
+            add_line(&drafter, LINE_EVENT, firsts[last] - 1, events[firsts[last] - 1])->guard =
+                SLICE_JOIN(&flow->job->class_arena, slice_of(guards[flow->block_of[last]]));
         for (uint32_t copy = firsts[last]; copy > 0; copy = nexts[copy - 1])
             add_mark(&drafter, copy - 1);
     }
@@ -128,19 +185,15 @@ static void add_captures(struct class_weaver *weaver, const struct lambda *lambd
     struct method_type captured = method_type_parse(arena, lambda->factory.call_site.descriptor);
     struct local_variables declared = {0};
     struct code code;
-    if (body && code_read(&code, weaver->file, &weaver->file->methods.items[body - survey->methods], arena))
+    if (body && (body->pausable_use || body->plain_use) &&
+        code_read(&code, weaver->file, &weaver->file->methods.items[body - survey->methods], arena))
         declared = code_local_variables(&code, weaver->pool, arena);
     for (unsigned i = 0, slot = 0; i < captured.parameter_count; slot += field_type_slots(captured.parameters[i++])) {
         const struct local_variable *variable = local_variable_at(&declared, slot, 0);
-        struct slice type = captured.parameters[i];
-        buffer_u1(out, ' ');
-        if (variable)
-            words_add_name(out, pool_utf8(weaver->pool, variable->name));
-        else
-            buffer_format(out, "(captured)%u", i + 1);
-        buffer_u1(out, ':');
-        words_add_type(out, field_type_is_reference(type) ? field_type_class(type) : type);
-        buffer_format(out, "@%u", i);
+        add_value(out,
+                  variable ? pool_utf8(weaver->pool, variable->name)
+                           : slice_of(arena_format(arena, "captured$%u", i + 1)),
+                  captured.parameters[i], i);
     }
 }
 
@@ -176,18 +229,20 @@ void draft_write(struct class_weaver *weaver, struct draft *draft, struct buffer
             line->text = lambda_text(weaver, line->operand);
         has_mark |= line->counts && line->kind != LINE_EVENT;
         tag = line->counts ? tag_add(tag, slice_hash(line->text, 0)) : tag;
+        tag = line->guard.size > 0 ? tag_add(tag, slice_hash(slice_cut(line->guard, 1, line->guard.size), 0)) : tag;
     }
     if (!has_mark)
         return;
     buffer_append(out, SLICE("method "));
-    words_add_member(out, weaver->file->name, pool_utf8(weaver->pool, draft->method.name),
+    words_add_member(out, recorded_class_name(&weaver->tables->neighbours), pool_utf8(weaver->pool, draft->method.name),
                      pool_utf8(weaver->pool, draft->method.descriptor));
     buffer_format(out, " %08" PRIx32, draft->hashes.deep);
     if (draft->hashes.shallow != draft->hashes.deep)
         buffer_format(out, " %08" PRIx32, draft->hashes.shallow);
     for (const struct draft_line *line = draft->lines.items; line < end; line++) {
         if (line->kind == LINE_EVENT)
-            buffer_format(out, "\n%06" PRIx32 " %4u %.*s", tag_finish(tag), line->source_line, SLICE_ARGS(line->text));
+            buffer_format(out, "\n%06" PRIx32 " %4u%.*s %.*s", tag_finish(tag), line->source_line,
+                          SLICE_ARGS(line->guard), SLICE_ARGS(line->text));
         else if (line->counts)
             buffer_format(out, "\n%06" PRIx32 "        %.*s", tag_finish(tag), SLICE_ARGS(line->text));
     }

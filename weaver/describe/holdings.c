@@ -2,6 +2,7 @@
 
 #include "analysis/classfile/descriptor.h"
 #include "analysis/classfile/wording.h"
+#include "weaver/describe/phrases.h"
 #include "weaver/record/words.h"
 
 /* The most instructions between the start of a for-each loop and the store of its variable. */
@@ -27,7 +28,8 @@ static bool is_saved(const struct variable *variable)
     return variable->origin != ORIGIN_THIS && (variable->name != 0 || !is_constant(variable));
 }
 
-static struct slice role_of_local(const struct pause_facts *pause, unsigned slot)
+/* For a loop, `element` gets the class that it casts its elements to, if any. */
+static struct slice role_of_local(const struct pause_facts *pause, unsigned slot, struct slice *element)
 {
     const struct flow *flow = pause->flow;
     uint32_t store = pause->site->insn;
@@ -45,9 +47,12 @@ static struct slice role_of_local(const struct pause_facts *pause, unsigned slot
                 ? local_variable_at(&pause->prints->declared, (unsigned)insn->operand, insn[1].offset)
                 : NULL;
         has_test |= opcode_has_target(insn->op);
+        if (insn->op == OP_CHECKCAST)
+            *element = pool_class(&flow->file->pool, (unsigned)insn->operand);
         if (declared && has_test && pause->prints->events[insn - flow->insns].size == 0)
             return pool_utf8(&flow->file->pool, declared->name);
-        if (pause->prints->events[insn - flow->insns].size > 0 || (opcode_is_store(insn->op) && has_test))
+        if ((pause->prints->events[insn - flow->insns].size > 0 && !opcode_has_target(insn->op)) ||
+            (opcode_is_store(insn->op) && has_test))
             break;
     }
     return SLICE("result");
@@ -74,7 +79,7 @@ static struct slice name_of(const struct pause_facts *pause, const struct variab
     }
     buffer_u1(&name, '(');
     if (variable->slot < flow->code.max_locals)
-        words_add_name(&name, role_of_local(pause, variable->slot));
+        words_add_name(&name, role_of_local(pause, variable->slot, &(struct slice){0}));
     else if (variable->slot == site_receiver_slot(flow, pause->site))
         buffer_append(&name, SLICE("receiver"));
     else if (pause->prints->stack[pause->site->insn])
@@ -99,6 +104,29 @@ static void add_class(const struct flow *flow, vtype type, struct buffer *out)
                                                       : SLICE("null"));
 }
 
+/* A saved loop goes on as it began, and a saved collection has the elements that it had. */
+static void add_contents(const struct pause_facts *pause, const struct variable *variable, struct buffer *out)
+{
+    static const char *const VIEWS[] = {"", "descending-", "keys-", "values-", "entries-", ""};
+    const struct flow *flow = pause->flow;
+    const struct loop *loop = plan_loop_of(pause->plan, value_of(pause, variable));
+    const struct local_variable *generic =
+        local_variable_at(&pause->generics, variable->slot, flow->insns[pause->site->insn].offset);
+    struct slice signature = generic && variable->name != 0 ? pool_utf8(&flow->file->pool, generic->type) : SLICE("");
+    struct slice element = SLICE("Object");
+    words_take_until(&signature, '<');
+    if (loop && variable->name == 0 && variable->slot < flow->code.max_locals) {
+        role_of_local(pause, variable->slot, &element);
+        buffer_format(out, "/%s%s", VIEWS[loop->view], phrase_class(flow->arena, element));
+    } else if (signature.size > strlen(">;")) {
+        buffer_u1(out, '/');
+        for (struct slice rest = slice_cut(signature, 0, signature.size - strlen(">;")); rest.size > 0;) {
+            words_add_type(out, words_take_until(&rest, '<'));
+            buffer_append(out, rest.size > 0 ? SLICE("(") : SLICE(""));
+        }
+    }
+}
+
 static void add_type(const struct pause_facts *pause, const struct variable *variable, struct buffer *out)
 {
     struct value value = value_of(pause, variable);
@@ -111,6 +139,7 @@ static void add_type(const struct pause_facts *pause, const struct variable *var
         buffer_u1(out, '<');
         add_class(pause->flow, value.type, out);
     }
+    add_contents(pause, variable, out);
 }
 
 /* The runtime saves these as they are, wherever they came from. */
@@ -126,7 +155,8 @@ static void add_statics(const struct pause_facts *pause, struct buffer *out)
     const struct indexes *statics = &pause->tabled->statics;
     for (size_t i = 0; i < statics->count; i++) {
         const struct reference *reference = &pause->weaver->tables->references.all.items[statics->items[i]];
-        if (is_value(pool_member(pause->weaver->pool, (unsigned)reference->insn.operand).descriptor))
+        if (is_switch_map(reference->name) ||
+            is_value(pool_member(pause->weaver->pool, (unsigned)reference->insn.operand).descriptor))
             continue;
         buffer_append(out, SLICE(" static="));
         words_add_name(out, reference->name);

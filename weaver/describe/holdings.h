@@ -16,6 +16,8 @@ struct pause_facts {
     struct class_weaver *weaver;
     struct flow *flow;
     const struct prints *prints;
+    const struct plan *plan;
+    struct local_variables generics; /* the LocalVariableTypeTable */
     const struct site *site;
     const struct tabled_site *tabled;
 };

@@ -7,6 +7,8 @@ libweft_la_SOURCES += \
 	weaver/describe/draft.h \
 	weaver/describe/effects.c \
 	weaver/describe/effects.h \
+	weaver/describe/guards.c \
+	weaver/describe/guards.h \
 	weaver/describe/holdings.c \
 	weaver/describe/holdings.h \
 	weaver/describe/phrases.c \

@@ -20,6 +20,7 @@ struct printer {
     bool *is_getter;          /* by instruction */
     struct phrase ***entries; /* by block: the operand stack on entry */
     struct phrase **stack;    /* by slot; both of a long's have it */
+    struct slice hidden;      /* the last object that went into a variable of the compiler's */
     unsigned depth;
     uint32_t index;
 };
@@ -90,6 +91,8 @@ static void print_store(struct printer *printer, const struct insn *insn)
         add_event(printer, SAY(printer, 0, "%s = %s", name, value));
     else
         printer->others[printer->index] = slice_of(value);
+    if (!variable && insn->op == OP_ASTORE)
+        printer->hidden = slice_of(value);
 }
 
 /* "Cart." for another class's static member, and nothing for the class's own. */
@@ -325,14 +328,21 @@ static const char *operator_of(enum opcode op)
                                             : "~";
 }
 
-/* A test has no sense, since the compiler turns it round as it likes. Those on its own variables are left out. */
+/* A test has no sense, since the compiler turns it round as it likes. One on the compiler's own variables stands for a
+ * for-each loop, for a switch on a string or on patterns, or for nothing in the source. */
 static void print_test(struct printer *printer, const struct insn *insn, struct phrase *tested)
 {
     const char *text = phrase_text(tested);
-    bool is_compilers = text[0] == '_' && (text[1] == '\0' || text[1] == '.' || text[1] == ' ');
-    if (!is_compilers)
-        add_event(printer,
-                  SAY(printer, 0, "%s %s", OPCODES[insn->op].control == CONTROL_SWITCH ? "switch" : "if", text));
+    bool is_switch = OPCODES[insn->op].control == CONTROL_SWITCH;
+    struct slice hidden = printer->hidden.size > 0 ? printer->hidden : SLICE("_");
+    if (slice_ends_with(hidden, SLICE(".iterator()")))
+        hidden.size -= strlen(".iterator()");
+    if (strcmp(text, "_.hasNext()") == 0 || strcmp(text, "_ ~ _") == 0)
+        add_event(printer, SAY(printer, 0, "for %.*s", SLICE_ARGS(hidden)));
+    else if (is_switch && (strcmp(text, "_") == 0 || strstr(text, "Switch(_, _)")))
+        add_event(printer, SAY(printer, 0, "switch %.*s", SLICE_ARGS(hidden)));
+    else if (text[0] != '_' || (text[1] != '\0' && text[1] != '.' && text[1] != ' '))
+        add_event(printer, SAY(printer, 0, "%s %s", is_switch ? "switch" : "if", text));
 }
 
 static void print_array_store(struct printer *printer, struct phrase **taken)

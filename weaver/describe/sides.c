@@ -106,7 +106,7 @@ static void write_chosen(struct sides *sides, const char *name, struct buffer *o
     }
 }
 
-void sides_describe(struct sides *sides, uint32_t pause, struct buffer *out)
+bool sides_describe(struct sides *sides, uint32_t pause, struct buffer *out)
 {
     struct flow *flow = sides->flow;
     uint32_t start = flow->block_of[pause];
@@ -118,6 +118,7 @@ void sides_describe(struct sides *sides, uint32_t pause, struct buffer *out)
         if (sides->horizons[flow->block_of[index]] <= flow->block_of[index])
             sides->chosen[sides->numbers[index]] = false;
     write_chosen(sides, " skips=", out);
+    size_t size = out->size;
     for (uint32_t head = 0; head <= start; head++) {
         if (start >= sides->loop_ends[head] || !sides->loops[head][start - head])
             continue;
@@ -127,4 +128,5 @@ void sides_describe(struct sides *sides, uint32_t pause, struct buffer *out)
             sides->chosen[sides->numbers[index]] |= sides->loops[head][flow->block_of[index] - head];
         write_chosen(sides, " loop=", out);
     }
+    return out->size > size;
 }

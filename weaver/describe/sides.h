@@ -13,7 +13,7 @@
 /* `numbers` has each instruction's event, or 0. The result is in the method arena. */
 struct sides *sides_new(struct flow *flow, const uint32_t *numbers, uint32_t event_count);
 
-/* Appends the words for the pause at this instruction, each after a space. */
-void sides_describe(struct sides *sides, uint32_t pause, struct buffer *out);
+/* Appends the words for the pause at this instruction, each after a space. True if it is in a loop. */
+bool sides_describe(struct sides *sides, uint32_t pause, struct buffer *out);
 
 #endif

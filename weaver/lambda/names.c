@@ -2,6 +2,9 @@
 
 #include <inttypes.h>
 
+#include "analysis/classfile/descriptor.h"
+#include "analysis/hierarchy/convention.h"
+#include "analysis/survey/runtime_classes.h"
 #include "weaver/assemble/assembler.h"
 #include "weaver/lambda/adapter.h"
 
@@ -70,6 +73,24 @@ static void leave_name_behind(struct class_weaver *weaver, struct member body)
                                            pool_utf8(weaver->pool, body.name),
                                            pool_utf8(weaver->pool, body.descriptor)),
                      weaver->this_type);
+}
+
+bool lambdas_need_names(struct hierarchy *hierarchy, const struct class_file *file, bool has_record)
+{
+    const struct class_summary *summary = hierarchy->focus->summary;
+    if (summary->woven_for != RUNTIME_NONE || summary->language != LANGUAGE_JAVA ||
+        !summary_method(summary, method_key(SLICE("$deserializeLambda$"),
+                                            SLICE("(Ljava/lang/invoke/SerializedLambda;)" OBJECT_TYPE))) ||
+        !can_call_weft_runtime(hierarchy))
+        return false;
+    bool found = has_record || lies_in_pausable_class(hierarchy, summary->name);
+    for (unsigned i = 1; i < file->pool.read_count && !found; i++) {
+        if (pool_tag(&file->pool, i) != CONSTANT_INVOKE_DYNAMIC)
+            continue;
+        struct slice made = method_type_parse(&file->job->class_arena, pool_member(&file->pool, i).descriptor).result;
+        found = made.at[0] == 'L' && lies_in_pausable_class(hierarchy, field_type_class(made));
+    }
+    return found;
 }
 
 void name_lambda_bodies(struct class_weaver *weaver)

@@ -12,6 +12,10 @@
 /* Lambdas.java has it too. */
 #define BODY_MARK "$body"
 
+/* Whether the focus has serialisable lambdas that are to be named even if it has nothing pausable: if there is a
+ * record, or the class or a lambda's interface is nested in one that has pausable methods. */
+bool lambdas_need_names(struct hierarchy *hierarchy, const struct class_file *file, bool has_record);
+
 /* Renames the bodies. Call it before they get their twins. Look-ups in the pool go on giving the compiler's names. */
 void name_lambda_bodies(struct class_weaver *weaver);
 

@@ -82,16 +82,10 @@ static bool route_method(struct router *router, struct member *method)
     return true;
 }
 
-/* A class that is not woven must not come to need a runtime that it may not have. */
-static bool can_call_runtime(struct hierarchy *hierarchy)
-{
-    return !hierarchy->focus->summary->origin->lacks_runtime && hierarchy_find(hierarchy, SLICE(FIBER))->summary;
-}
-
 struct routed_class route_locks(struct hierarchy *hierarchy, struct slice bytes, bool is_woven)
 {
     struct routed_class routed = {0};
-    if (!is_woven && !can_call_runtime(hierarchy))
+    if (!is_woven && !can_call_weft_runtime(hierarchy))
         return routed;
     struct router router = {.hierarchy = hierarchy, .is_woven = is_woven};
     struct class_file *file = &router.file;

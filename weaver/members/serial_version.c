@@ -142,13 +142,18 @@ static void refuse_ignored_version(const struct survey *survey)
                (int64_t)default_serial_version(survey->file));
 }
 
+static const struct member *version_field(const struct class_file *file)
+{
+    for (size_t i = 0; i < file->fields.count; i++)
+        if (slice_equals(pool_utf8(&file->pool, file->fields.items[i].name), SLICE("serialVersionUID")))
+            return &file->fields.items[i];
+    return NULL;
+}
+
 void pin_serial_version(const struct survey *survey)
 {
     struct class_file *file = survey->file;
-    const struct member *declared = NULL;
-    for (size_t i = 0; i < file->fields.count && !declared; i++)
-        if (slice_equals(pool_utf8(&file->pool, file->fields.items[i].name), SLICE("serialVersionUID")))
-            declared = &file->fields.items[i];
+    const struct member *declared = version_field(file);
     if ((file->access & ACC_INTERFACE) || (declared && counts_as_version(&file->pool, declared)) ||
         !may_be_serializable(survey))
         return;
@@ -157,4 +162,16 @@ void pin_serial_version(const struct survey *survey)
     else
         add_constant_field(file, ACC_PRIVATE, SLICE("serialVersionUID"), SLICE("J"),
                            pool_add_long(&file->pool, default_serial_version(file)));
+}
+
+int64_t serial_version_of(const struct class_file *file)
+{
+    const struct pool *pool = &file->pool;
+    const struct member *field = version_field(file);
+    if (!field || !counts_as_version(pool, field))
+        return (int64_t)default_serial_version(file);
+    const struct attribute *constant = attributes_find(&field->attributes, pool, SLICE("ConstantValue"));
+    unsigned index = constant && constant->bytes.size == 2 ? load_u2((const uint8_t *)constant->bytes.at) : 0;
+    const uint8_t *bytes = pool_tag(pool, index) == CONSTANT_LONG ? pool_entry(pool, index, CONSTANT_LONG) : NULL;
+    return bytes ? (int64_t)((uint64_t)load_u4(bytes) << 32 | load_u4(bytes + 4)) : 0;
 }

@@ -9,4 +9,7 @@
 /* Call it before any member changes. May unwind. */
 void pin_serial_version(const struct survey *survey);
 
+/* The one that a serialisable class declares, or else its default. It is 0 if code computes it. May unwind. */
+int64_t serial_version_of(const struct class_file *file);
+
 #endif

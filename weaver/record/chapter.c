@@ -37,6 +37,33 @@ bool pause_name_parse(struct slice word, struct pause_name *name)
            (!name->has_call || words_number(word, 10, &name->call));
 }
 
+uint32_t guard_test(struct slice guard, struct slice *outcome)
+{
+    uint32_t number = 0;
+    words_number(words_take_until(&guard, ':'), 10, &number);
+    *outcome = guard;
+    return number;
+}
+
+void version_guard_keys(struct version *version)
+{
+    for (uint32_t i = 0; i < version->event_count; i++) {
+        struct event *event = &version->events[i];
+        struct slice outcome;
+        uint32_t test = event->guard.size > 0 ? guard_test(event->guard, &outcome) : 0;
+        uint64_t under = test > 0 && test <= i ? version->events[test - 1].guarded_key : 0;
+        event->guarded_key = tag_add(event->key, event->guard.size > 0 ? slice_hash(outcome, under) : 0);
+    }
+}
+
+bool version_calls(const struct version *version, struct slice callee)
+{
+    for (uint32_t i = 0; i < version->mark_count; i++)
+        if (version->marks[i].kind == MARK_PAUSE && slice_equals(version->marks[i].subject, callee))
+            return true;
+    return false;
+}
+
 static void close_version(struct parser *parser)
 {
     struct version *version = parser->version;
@@ -56,6 +83,7 @@ static void close_version(struct parser *parser)
                          : arena_copy(arena, parser->marks.items, parser->marks.count, sizeof(struct mark));
     version->event_count = (uint32_t)parser->events.count;
     version->mark_count = (uint32_t)parser->marks.count;
+    version_guard_keys(version);
     parser->events.count = parser->marks.count = 0;
     parser->version = NULL;
 }
@@ -126,12 +154,14 @@ static void add_line(struct parser *parser, struct slice tag, struct slice rest)
     struct slice whole = rest;
     struct slice first = words_take(&rest);
     uint32_t line;
-    bool is_event = words_number(first, 10, &line);
+    struct slice guard = first;
+    bool is_event = words_number(words_take_until(&guard, '/'), 10, &line);
     uint64_t key = slice_hash(is_event ? rest : whole, 0);
     parser->tag = tag_add(parser->tag, key);
+    parser->tag = is_event && guard.size > 0 ? tag_add(parser->tag, slice_hash(guard, 0)) : parser->tag;
     if (is_event)
         *LIST_ADD(&parser->job->class_arena, parser->events) =
-            (struct event){rest, key, line, .first_mark = (uint32_t)parser->marks.count};
+            (struct event){rest, key, 0, guard, line, .first_mark = (uint32_t)parser->marks.count};
     else
         add_mark(parser, first, rest);
 }
@@ -248,7 +278,8 @@ bool held_take(struct slice *rest, struct held *held)
 {
     struct slice word = words_take_until(rest, ' ');
     *held = (struct held){.name = words_take_until(&word, ':')};
-    held->wanted = words_take_until(&word, '@');
+    held->contents = words_take_until(&word, '@');
+    held->wanted = words_take_until(&held->contents, '/');
     held->type = words_take_until(&held->wanted, '<');
     held->wanted = held->wanted.size > 0 ? held->wanted : held->type;
     bool is_whole = words_number(words_take_until(&word, '='), 10, &held->place) && held->type.size > 0;

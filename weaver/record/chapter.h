@@ -8,8 +8,10 @@
 
 /* Something that the source does once: a call, a store or a test. */
 struct event {
-    struct slice print; /* such as step("pack" + box) */
-    uint64_t key;       /* its hash */
+    struct slice print;   /* such as step("pack" + box) */
+    uint64_t key;         /* its hash */
+    uint64_t guarded_key; /* the same with all that it lies under */
+    struct slice guard;   /* such as 4:ne, or nothing: see weaver/describe/guards.h */
     uint32_t line;
     uint32_t first_mark, mark_count;
 };
@@ -70,6 +72,15 @@ enum { TAG_DIGITS = 6 };
  * is null for a description. */
 void chapter_parse(struct job *job, struct chapter *chapter, struct slice text, const char *path, unsigned line);
 
+/* The event whose outcome the guard speaks of, from 1, or 0; and what follows that. */
+uint32_t guard_test(struct slice guard, struct slice *outcome);
+
+/* Works out the guarded keys from the keys. */
+void version_guard_keys(struct version *version);
+
+/* Whether it can pause in a call of the method with this word. */
+bool version_calls(const struct version *version, struct slice callee);
+
 /* Null if there is none. */
 struct method *chapter_method(const struct chapter *chapter, struct slice word);
 
@@ -91,12 +102,13 @@ bool option_take(struct slice *rest, struct slice name, struct slice *value);
 /* The value of the first, or nothing. */
 struct slice mark_option(const struct mark *mark, struct slice name);
 
-/* name:type[<wanted]@place[=const|=name] */
+/* name:type[<wanted][/contents]@place[=const|=name] */
 struct held {
-    struct slice name;    /* in brackets if the source has none */
-    struct slice type;    /* that it is known to have */
-    struct slice wanted;  /* that the code needs */
-    struct slice same_as; /* an earlier one that holds the same value, or nothing */
+    struct slice name;     /* in brackets if the source has none */
+    struct slice type;     /* that it is known to have */
+    struct slice wanted;   /* that the code needs */
+    struct slice contents; /* its type arguments, or what a loop takes from its collection; or nothing */
+    struct slice same_as;  /* an earlier one that holds the same value, or nothing */
     uint32_t place;
     bool is_constant;
 };

@@ -11,17 +11,6 @@
 #define WRITE_TYPE "(L" OUTPUT ";)V"
 #define READ_TYPE "(L" INPUT ";)V"
 
-static bool lies_in_pausable_class(struct hierarchy *hierarchy, struct slice name)
-{
-    for (size_t end = name.size; end-- > 1;) {
-        const struct class_node *outer =
-            name.at[end] == '$' ? hierarchy_find_scanned(hierarchy, slice_cut(name, 0, end)) : NULL;
-        if (outer && outer->may_pause)
-            return true;
-    }
-    return false;
-}
-
 /* A continuation's frames have hashes of their own. */
 static bool needs_hooks(const struct survey *survey)
 {
@@ -35,7 +24,7 @@ static bool needs_hooks(const struct survey *survey)
            !class_extends(survey->node, SLICE(CONTINUATION)) &&
            !summary_method(summary, method_key(SLICE("writeObject"), SLICE(WRITE_TYPE))) &&
            !summary_method(summary, method_key(SLICE("readObject"), SLICE(READ_TYPE))) &&
-           is_user_of_weft_runtime(hierarchy);
+           can_call_weft_runtime(hierarchy);
 }
 
 static void add_hook(struct class_file *file, struct type_table *types, uint32_t hash, bool writes)

@@ -6,7 +6,7 @@
 enum { MAX_CONSTANT_DEPTH = 16, MAX_BODY_DEPTH = 32 };
 
 /* What stands in a hash for a name that other methods have a say in. */
-enum { MARK_BODY = 256, MARK_CLASS, MARK_ACCESSOR, MARK_SWITCH };
+enum { MARK_BODY = 256, MARK_CLASS, MARK_ACCESSOR, MARK_SWITCH, MARK_TABLE };
 
 struct hashing {
     struct neighbours *neighbours;
@@ -14,6 +14,7 @@ struct hashing {
     const struct pool *pool;
     unsigned body_depth;
     bool is_shallow;
+    bool is_within; /* another method or a table, whose hash does not cover the tables that it reads */
     bool went_deep; /* it has met something that a shallow hash sees otherwise */
 };
 
@@ -56,7 +57,8 @@ static uint64_t method_hash(const struct hashing *outer, struct neighbour *class
         (class->summary->methods[index].access & (ACC_ABSTRACT | ACC_NATIVE)))
         return *known;
     *known = MARK_BODY; /* for a body that leads back here */
-    struct hashing inner = {outer->neighbours, class, &class->file->pool, .body_depth = outer->body_depth + 1};
+    struct hashing inner = {outer->neighbours, class, &class->file->pool, .body_depth = outer->body_depth + 1,
+                            .is_within = true};
     struct flow flow;
     flow_read(&flow, class->types, class->file, &class->file->methods.items[index]);
     *known = flow_hash(&inner, &flow);
@@ -95,6 +97,26 @@ static uint64_t add_class(struct hashing *hashing, uint64_t hash, struct slice n
     hashing->went_deep = true;
     hash = add(hash, anonymous_hash(hashing, class));
     return class_is_serializable(hashing->neighbours->hierarchy, name) ? add_text(hash, name) : hash;
+}
+
+static uint64_t add_insn(struct hashing *hashing, const struct flow *flow, uint64_t hash, uint32_t index);
+
+/* 0 unless the field is a table. Another class's lambdas read otherwise once that is woven, so they are left out. */
+static uint64_t table_hash(const struct hashing *outer, struct member_ref field)
+{
+    struct table table;
+    if (!table_find(outer->neighbours, field, &table))
+        return 0;
+    struct hashing inner = {outer->neighbours, table.class, &table.class->file->pool, outer->body_depth + 1,
+                            .is_within = true};
+    uint64_t hash = MARK_TABLE;
+    for (size_t i = 0; i < table.insns.count; i++) {
+        const struct insn *insn = &table.flow.insns[table.insns.items[i]];
+        bool is_bare = OPCODES[insn->op].operands >= OPERANDS_LOCAL ||
+                       (insn->op == OP_INVOKEDYNAMIC && table.class != &outer->neighbours->own);
+        hash = is_bare ? add(hash, insn->op) : add_insn(&inner, &table.flow, hash, table.insns.items[i]);
+    }
+    return hash | 1;
 }
 
 static uint64_t add_names(struct hashing *hashing, uint64_t hash, struct member_ref member)
@@ -173,6 +195,18 @@ static uint64_t compute_constant_hash(struct hashing *hashing, unsigned index, u
     }
 }
 
+static uint64_t known_table_hash(struct hashing *hashing, unsigned index)
+{
+    if (hashing->is_within || index >= hashing->pool->read_count)
+        return 0;
+    constant_hash(hashing, index, 0);
+    struct constant_hashes *known = &hashing->class->constants[index];
+    if (!known->knows_table)
+        known->table = table_hash(hashing, pool_member(hashing->pool, index));
+    known->knows_table = true;
+    return known->table;
+}
+
 static uint64_t constant_hash(struct hashing *hashing, unsigned index, unsigned depth)
 {
     struct neighbour *class = hashing->class;
@@ -221,7 +255,10 @@ static uint64_t add_insn(struct hashing *hashing, const struct flow *flow, uint6
     struct insn insn = flow->insns[index];
     if (OPCODES[insn.op].operands == OPERANDS_SWITCH)
         return add_switch(hashing, flow, hash, index);
-    hash = add(hash, insn.op);
+    uint64_t table =
+        insn.op == OP_GETSTATIC && !hashing->is_shallow ? known_table_hash(hashing, (unsigned)insn.operand) : 0;
+    hashing->went_deep |= table != 0;
+    hash = add(hash, insn.op ^ table);
     switch (OPCODES[insn.op].operands) {
     case OPERANDS_NONE:
         return hash;
@@ -274,6 +311,12 @@ uint32_t code_hash_of_class(struct neighbours *neighbours, struct neighbour *ano
 {
     struct hashing hashing = hashing_of(neighbours);
     return (uint32_t)anonymous_hash(&hashing, anonymous);
+}
+
+uint32_t code_hash_of_table(struct neighbours *neighbours, unsigned field)
+{
+    struct hashing hashing = hashing_of(neighbours);
+    return (uint32_t)known_table_hash(&hashing, field);
 }
 
 uint32_t code_hash_of_insn(struct neighbours *neighbours, const struct flow *flow, uint32_t index)

@@ -19,6 +19,7 @@ struct code_hashes {
 struct code_hashes code_hashes(struct neighbours *neighbours, const struct flow *flow);
 uint32_t code_hash_of_method(struct neighbours *neighbours, size_t index);
 uint32_t code_hash_of_class(struct neighbours *neighbours, struct neighbour *anonymous);
+uint32_t code_hash_of_table(struct neighbours *neighbours, unsigned field); /* 0 if it is none */
 uint32_t code_hash_of_insn(struct neighbours *neighbours, const struct flow *flow, uint32_t index);
 
 #endif

@@ -177,3 +177,63 @@ const struct slice *switch_labels(struct neighbours *neighbours, const struct fl
                            : label_by_ordinals(find(neighbours, type), table, labels);
     return found ? labels : NULL;
 }
+
+static bool read_initialiser(struct flow *flow, struct neighbour *class)
+{
+    return class &&
+           read_method(flow, class,
+                       (struct member_ref){CONSTANT_METHOD, class->summary->name, SLICE("<clinit>"), SLICE("()V")});
+}
+
+/* A constructor's call is part of an expression, and so is the store into an array that is being filled. */
+static bool ends_statement(const struct flow *flow, size_t index)
+{
+    enum opcode op = flow->insns[index].op;
+    return op == OP_PUTSTATIC || op == OP_POP ||
+           (opcode_is_call(op) && op != OP_INVOKESPECIAL &&
+            slice_ends_with(member_at(flow, index).descriptor, SLICE(")V")));
+}
+
+bool table_find(struct neighbours *neighbours, struct member_ref field, struct table *table)
+{
+    *table = (struct table){.class = descriptor_is_of_table(field.descriptor) && !is_switch_map(field.name)
+                                         ? find(neighbours, field.owner)
+                                         : NULL};
+    const struct class_file *file = table->class ? table->class->file : NULL;
+    bool is_table = false;
+    for (size_t i = 0; file && i < file->fields.count && !is_table; i++)
+        is_table = field_is_table(file, &file->fields.items[i]) &&
+                   slice_equals(pool_utf8(&file->pool, file->fields.items[i].name), field.name);
+    if (!is_table || !read_initialiser(&table->flow, table->class))
+        return false;
+    const struct flow *flow = &table->flow;
+    bool mentions = false;
+    for (uint32_t start = 0, index = 0; index < flow->insn_count; index++) {
+        enum opcode op = flow->insns[index].op;
+        mentions |= (op == OP_GETSTATIC || op == OP_PUTSTATIC) && slice_equals(member_at(flow, index).name, field.name);
+        if (!ends_statement(flow, index) && index + 1 < flow->insn_count)
+            continue;
+        for (; mentions && start <= index; start++)
+            *LIST_ADD(flow->arena, table->insns) = start;
+        start = index + 1;
+        mentions = false;
+    }
+    return true;
+}
+
+/* The enum's initialiser has: new BODY, dup, ldc "NAME". */
+struct slice recorded_class_name(struct neighbours *neighbours)
+{
+    const struct class_summary *own = neighbours->own.summary;
+    struct flow flow;
+    if (!(own->access & ACC_ENUM) || !compiler_numbered_class(own->name) ||
+        !read_initialiser(&flow, find(neighbours, own->super_name)))
+        return own->name;
+    const struct pool *pool = &flow.file->pool;
+    for (const struct insn *insn = flow.insns; insn + 2 < flow.insns + flow.insn_count; insn++)
+        if (insn->op == OP_NEW && slice_equals(pool_class(pool, (unsigned)insn->operand), own->name) &&
+            insn[2].op == OP_LDC && pool_tag(pool, (unsigned)insn[2].operand) == CONSTANT_STRING)
+            return SLICE_JOIN(&flow.job->class_arena, own->super_name, SLICE("#"),
+                              pool_text(pool, (unsigned)insn[2].operand, CONSTANT_STRING));
+    return own->name;
+}

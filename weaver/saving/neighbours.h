@@ -1,6 +1,7 @@
 /* What a method says in the source, and the compiler has put elsewhere under a number that other methods have a say in:
- * the bodies of its lambdas and anonymous classes, the labels of its switches on enums, and the members that it reaches
- * through accessors. The summary of a class that may hold such things keeps its bytes. All of it may unwind. */
+ * the bodies of its lambdas and anonymous classes, the labels of its switches on enums, the members that it reaches
+ * through accessors, and the static tables that it reads. The summary of a class that may hold such things keeps its
+ * bytes. All of it may unwind. */
 #ifndef WEFT_WEAVER_SAVING_NEIGHBOURS_H
 #define WEFT_WEAVER_SAVING_NEIGHBOURS_H
 
@@ -10,6 +11,8 @@
 /* Each is 0 until it is known. */
 struct constant_hashes {
     uint64_t deep, shallow;
+    uint64_t table; /* of a static field; it stays 0 if that is none */
+    bool knows_table;
 };
 
 /* A class whose code can be read. */
@@ -58,5 +61,19 @@ bool is_switch_map(struct slice name);
 
 /* For each key of the switch at this index, the name of its constant or nothing. Null unless it is on an enum. */
 const struct slice *switch_labels(struct neighbours *neighbours, const struct flow *flow, uint32_t index);
+
+/* A static final array or collection. A save knows its place in one by number, so its elements are as good as code. */
+struct table {
+    struct neighbour *class;
+    struct flow flow;     /* of the class's initialiser, only decoded */
+    struct indexes insns; /* the statements there that set it or use it */
+};
+
+/* False if the field is none. The result is in the method arena. */
+bool table_find(struct neighbours *neighbours, struct member_ref field, struct table *table);
+
+/* The name that a record has for the class that is being woven. It is the class's own, but for the body of an enum's
+ * constant, which has the enum's, '#' and the constant's. */
+struct slice recorded_class_name(struct neighbours *neighbours);
 
 #endif

@@ -60,7 +60,8 @@ static void emit_body(struct assembler *out, struct class_file *file, const stru
     struct attribute *code = own ? attributes_find(&own->attributes, &file->pool, SLICE("Code")) : NULL;
     if (!code) {
         emit_load(out, TYPE_OBJECT, 1);
-        emit_member(out, OP_INVOKEVIRTUAL, default_body);
+        emit_member(out, slice_equals(default_body->owner, SLICE(RUNTIME)) ? OP_INVOKESTATIC : OP_INVOKEVIRTUAL,
+                    default_body);
         return;
     }
     struct member_ref ref = {CONSTANT_METHOD, file->name,
@@ -123,7 +124,7 @@ static void add_write_hook(struct class_file *file, struct type_table *types, co
 static void add_read_hook(struct class_file *file, struct type_table *types, const struct member_ref *hook,
                           unsigned mark)
 {
-    static const struct member_ref DEFAULT = MEMBER_REF(CONSTANT_METHOD, INPUT, "defaultReadObject", "()V");
+    static const struct member_ref DEFAULT = MEMBER_REF(CONSTANT_METHOD, RUNTIME, "readFields", "(L" INPUT ";)V");
     static const struct member_ref READ_STACK = MEMBER_REF(
         CONSTANT_METHOD, RUNTIME, "readStack", "(Ljava/lang/Object;Ljava/io/ObjectInput;Ljava/lang/Class;Z)V");
     struct assembler out;

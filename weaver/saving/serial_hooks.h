@@ -8,7 +8,7 @@
  *         WeftSerialization.writeStack(this, out, $stackFollows);
  *     }
  *     private void readObject(ObjectInputStream in) {
- *         in.defaultReadObject();                         // likewise
+ *         WeftSerialization.readFields(in);               // likewise
  *         WeftSerialization.readStack(this, in, ThisClass.class, $stackFollows);
  *     }
  *

@@ -74,7 +74,7 @@ static size_t count_under(file_list paths, struct slice folder)
 }
 
 void jar_output_withdraw(struct job *job, struct input *input, jar_edit_list *edits, file_list obsolete,
-                         file_list needed)
+                         file_list needed, bool knows_all_needs)
 {
     struct arena *arena = &job->class_arena;
     struct jar *jar = &input->container.jar;
@@ -88,6 +88,8 @@ void jar_output_withdraw(struct job *job, struct input *input, jar_edit_list *ed
         if (count_under(names, folder) == count_under(obsolete, folder) + 1 && count_under(needed, folder) == 0)
             remove_entry(job, jar, arena_text(arena, folder), edits);
     }
+    if (!knows_all_needs)
+        return;
     for (size_t i = 0; i < edits->count; i++)
         *LIST_ADD(arena, needed) = edits->items[i].name;
     file_list leftovers = leftovers_find(job, &input->container, names, needed);

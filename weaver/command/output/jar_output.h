@@ -23,9 +23,9 @@ struct jar_edit jar_output_edit(struct job *job, struct libdeflate_compressor **
 typedef LIST(struct jar_edit) jar_edit_list;
 
 /* Adds the edits that take out the classes `obsolete`, and the generated classes that nothing uses after the edits.
- * `needed` are those that this run's classes use. */
+ * `needed` are those that this run's classes use. Unless that is all of them, the second kind stay. */
 void jar_output_withdraw(struct job *job, struct input *input, jar_edit_list *edits, file_list obsolete,
-                         file_list needed);
+                         file_list needed, bool knows_all_needs);
 
 /* Stages the edited jar, unless the target has those bytes already and `force` is off. Edits void a signature, so
  * they drop it, with a warning. */

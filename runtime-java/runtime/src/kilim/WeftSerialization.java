@@ -57,6 +57,16 @@ public final class WeftSerialization {
         }
     }
 
+    /** Stands for {@code defaultReadObject()}. */
+    public static void readFields(ObjectInputStream in) throws IOException, ClassNotFoundException {
+        try {
+            in.defaultReadObject();
+        } catch (InvalidObjectException | RuntimeException failure) {
+            Lambdas.throwRefusalIn(failure);
+            throw failure;
+        }
+    }
+
     /** Reads what {@link #writeStack} wrote. A stream from before stacks were saved has none. */
     public static void readStack(Object object, ObjectInput in, Class<?> caller, boolean follows)
             throws IOException, ClassNotFoundException {

@@ -50,19 +50,23 @@ public final class Lambdas {
         }
     }
 
-    /** The JDK wraps what a lambda's class throws, and JDK 8 does so in an unchecked exception. */
+    /** The JDK wraps what goes wrong in finding a lambda, and at times in an unchecked exception. */
     public static void throwRefusalIn(Exception failure) throws InvalidClassException {
         Throwable cause = failure.getCause();
         if (cause instanceof ReflectiveOperationException && cause.getCause() instanceof InvalidClassException) {
             throw(InvalidClassException) cause.getCause();
         }
+        if (cause instanceof NoSuchMethodException
+                && String.valueOf(cause.getMessage()).contains("$deserializeLambda$")) {
+            throw(InvalidClassException) new InvalidClassException(
+                    "a saved lambda has gone from its class: " + cause.getMessage())
+                    .initCause(failure);
+        }
     }
 
     private boolean followRecord(Class<?> owner) throws ReflectiveOperationException {
-        Releases.Lambda now =
-                owner.getName().replace('.', '/').equals(get("ImplClass"))
-                        ? Releases.of(ClassTable.of(owner)).find(name, descriptor.replace(LAST_FIBER, ")"))
-                        : null;
+        Releases.Lambda now = Releases.of(ClassTable.of(owner))
+                                      .find((String) get("ImplClass"), name, descriptor.replace(LAST_FIBER, ")"));
         if (now != null) {
             name = now.name;
             descriptor = descriptor.contains(LAST_FIBER) ? now.descriptor.replace(")", LAST_FIBER) : now.descriptor;

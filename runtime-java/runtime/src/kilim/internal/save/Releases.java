@@ -11,7 +11,7 @@ final class Releases {
 
     /** By the digest of today's method and an old hash, and then by the old call. */
     private final Map<Long, Map<Integer, Pause>> versions = new HashMap<>();
-    /** By the old name and the digest of that with the old descriptor. */
+    /** By the old name and the digest of its class and descriptor. */
     private final Map<String, Lambda> lambdas = new HashMap<>();
     /** The old and the new hash of each anonymous class that has been edited. */
     private final Set<Long> bodies = new HashSet<>();
@@ -60,8 +60,8 @@ final class Releases {
     }
 
     /** Null unless the record gives it another target. */
-    Lambda find(String name, String plainDescriptor) {
-        return lambdas.get(name + Twin.digestOf(name + plainDescriptor));
+    Lambda find(String owner, String name, String plainDescriptor) {
+        return lambdas.get(name + Twin.digestOf(owner + plainDescriptor));
     }
 
     boolean carriesBody(int oldHash, int newHash) {

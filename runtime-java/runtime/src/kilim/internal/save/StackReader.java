@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import kilim.ChangedFrame;
 import kilim.Generator;
 import kilim.Pausable;
@@ -145,7 +146,12 @@ public final class StackReader {
 
     /** The place's method, if the current call goes there. */
     private Twin follow(Place place) throws InvalidClassException {
-        Class<?> owner = link.findClass(place.className, receiver);
+        boolean isOfConstant = receiver instanceof Enum
+                               && place.className.matches(
+                                       Pattern.quote(((Enum<?>) receiver).getDeclaringClass().getName()) + "\\$[0-9]+");
+        // The body of an enum's constant is numbered by its position.
+        Class<?> owner = isOfConstant && link.callee.isVirtual() ? receiver.getClass()
+                                                                 : link.findClass(place.className, receiver);
         ClassTable table = owner == null ? null : ClassTable.of(owner);
         if (table != null && table.absence != null) {
             throw new InvalidClassException(place.className, "cannot resume " + place + ": " + table.absence);

@@ -152,6 +152,9 @@ final class ValueReader {
         }
         ClassTable table = places.get(number).twin.table;
         int reference = Arrays.asList(table.references).indexOf(name);
+        if (reference < 0 && name.startsWith("$S") && in.number() == 0) {
+            return new int[0]; // the map of a switch, which today's compiler does without
+        }
         if (reference < 0) {
             throw new InvalidClassException(table.type.getName(),
                     places.get(number) + " was saved with the static field " + name + " in hand, and now never is");
