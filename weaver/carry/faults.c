@@ -226,7 +226,7 @@ static void help_with_gone_call(const struct report *report)
         ask_for_line(
             report, "if its callee has a new name",
             arena_format(check->arena, "rename %.*s.%.*s NEW_NAME", SLICE_ARGS(callee.owner), SLICE_ARGS(callee.name)));
-    if (report->lineage->now)
+    if (report->lineage->now && !moved)
         offer_maps(report);
 }
 

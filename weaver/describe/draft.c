@@ -107,7 +107,7 @@ static void add_mark(struct drafter *drafter, uint32_t index)
     if (drafter->plan && drafter->plan->site_at[index]) {
         add_pause(drafter, drafter->plan->site_at[index]);
     } else if (insn->op == OP_INVOKEDYNAMIC) {
-        add_line(drafter, LINE_LAMBDA, index, SLICE(""));
+        add_line(drafter, LINE_LAMBDA, index, drafter->prints.events[index]);
     } else if (insn->op == OP_NEW) {
         add_anonymous(drafter, index, saved_anonymous_made_by(drafter->weaver, insn));
     }
@@ -177,7 +177,7 @@ struct draft draft_make(struct class_weaver *weaver, struct flow *flow, const st
 }
 
 /* A body has what it captures as its first parameters, and a reference captures only its receiver. */
-static void add_captures(struct class_weaver *weaver, const struct lambda *lambda, struct buffer *out)
+static void add_captures(struct class_weaver *weaver, const struct lambda *lambda, bool is_of_this, struct buffer *out)
 {
     struct survey *survey = weaver->survey;
     struct arena *arena = &weaver->job->method_arena;
@@ -191,13 +191,14 @@ static void add_captures(struct class_weaver *weaver, const struct lambda *lambd
     for (unsigned i = 0, slot = 0; i < captured.parameter_count; slot += field_type_slots(captured.parameters[i++])) {
         const struct local_variable *variable = local_variable_at(&declared, slot, 0);
         add_value(out,
-                  variable ? pool_utf8(weaver->pool, variable->name)
-                           : slice_of(arena_format(arena, "captured$%u", i + 1)),
+                  variable     ? pool_utf8(weaver->pool, variable->name)
+                  : is_of_this ? SLICE("this")
+                               : slice_of(arena_format(arena, "captured$%u", i + 1)),
                   captured.parameters[i], i);
     }
 }
 
-static struct slice lambda_text(struct class_weaver *weaver, unsigned call_site)
+static struct slice lambda_text(struct class_weaver *weaver, unsigned call_site, struct slice print)
 {
     const struct lambda *lambda =
         lambda_made_by(weaver->survey, &(struct insn){.op = OP_INVOKEDYNAMIC, .operand = (int32_t)call_site});
@@ -215,7 +216,7 @@ static struct slice lambda_text(struct class_weaver *weaver, unsigned call_site)
         buffer_append(&text, SLICE(" was="));
         words_add_name(&text, compilers);
     }
-    add_captures(weaver, lambda, &text);
+    add_captures(weaver, lambda, slice_starts_with(print, SLICE("this::")), &text);
     return buffer_slice(&text);
 }
 
@@ -226,7 +227,7 @@ void draft_write(struct class_weaver *weaver, struct draft *draft, struct buffer
     bool has_mark = false;
     for (struct draft_line *line = draft->lines.items; line < end; line++) {
         if (line->kind == LINE_LAMBDA)
-            line->text = lambda_text(weaver, line->operand);
+            line->text = lambda_text(weaver, line->operand, line->text);
         has_mark |= line->counts && line->kind != LINE_EVENT;
         tag = line->counts ? tag_add(tag, slice_hash(line->text, 0)) : tag;
         tag = line->guard.size > 0 ? tag_add(tag, slice_hash(slice_cut(line->guard, 1, line->guard.size), 0)) : tag;

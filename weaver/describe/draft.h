@@ -9,7 +9,7 @@ enum line_kind { LINE_EVENT, LINE_PAUSE, LINE_LAMBDA, LINE_ANONYMOUS };
 
 struct draft_line {
     enum line_kind kind;
-    struct slice text;  /* a lambda's is made when its target is known */
+    struct slice text;  /* a lambda has its print here until its target is known */
     struct slice guard; /* an event's */
     unsigned source_line;
     unsigned operand; /* the instruction's */

@@ -101,7 +101,15 @@ static uint64_t add_class(struct hashing *hashing, uint64_t hash, struct slice n
 
 static uint64_t add_insn(struct hashing *hashing, const struct flow *flow, uint64_t hash, uint32_t index);
 
-/* 0 unless the field is a table. Another class's lambdas read otherwise once that is woven, so they are left out. */
+/* Whether it makes a lambda or an anonymous object, whose code reads otherwise once its class is woven. */
+static bool may_be_woven(const struct pool *pool, const struct insn *insn)
+{
+    return insn->op == OP_INVOKEDYNAMIC ||
+           (insn->op == OP_NEW && compiler_numbered_class(pool_class(pool, (unsigned)insn->operand))) ||
+           (insn->op == OP_INVOKESPECIAL && compiler_numbered_class(pool_member(pool, (unsigned)insn->operand).owner));
+}
+
+/* 0 unless the field is a table. */
 static uint64_t table_hash(const struct hashing *outer, struct member_ref field)
 {
     struct table table;
@@ -113,7 +121,7 @@ static uint64_t table_hash(const struct hashing *outer, struct member_ref field)
     for (size_t i = 0; i < table.insns.count; i++) {
         const struct insn *insn = &table.flow.insns[table.insns.items[i]];
         bool is_bare = OPCODES[insn->op].operands >= OPERANDS_LOCAL ||
-                       (insn->op == OP_INVOKEDYNAMIC && table.class != &outer->neighbours->own);
+                       (table.class != &outer->neighbours->own && may_be_woven(inner.pool, insn));
         hash = is_bare ? add(hash, insn->op) : add_insn(&inner, &table.flow, hash, table.insns.items[i]);
     }
     return hash | 1;

@@ -10,6 +10,7 @@ import java.util.regex.Pattern;
  */
 public final class Lambdas {
     private static final Pattern BODY = Pattern.compile("\\$body[0-9a-f]{8}(\\$[0-9]+)?$");
+    private static final String DESERIALIZER = ".$deserializeLambda$";
     private static final String LAST_FIBER = "Lkilim/Fiber;)";
 
     private final Object form;
@@ -53,13 +54,14 @@ public final class Lambdas {
     /** The JDK wraps what goes wrong in finding a lambda, and at times in an unchecked exception. */
     public static void throwRefusalIn(Exception failure) throws InvalidClassException {
         Throwable cause = failure.getCause();
-        if (cause instanceof ReflectiveOperationException && cause.getCause() instanceof InvalidClassException) {
-            throw(InvalidClassException) cause.getCause();
+        Throwable inner = cause == null ? null : cause.getCause();
+        if (cause instanceof ReflectiveOperationException && inner instanceof InvalidClassException) {
+            throw(InvalidClassException) inner;
         }
-        if (cause instanceof NoSuchMethodException
-                && String.valueOf(cause.getMessage()).contains("$deserializeLambda$")) {
-            throw(InvalidClassException) new InvalidClassException(
-                    "a saved lambda has gone from its class: " + cause.getMessage())
+        Throwable missing = inner instanceof NoSuchMethodException ? inner : cause;
+        if (missing instanceof NoSuchMethodException && String.valueOf(missing.getMessage()).contains(DESERIALIZER)) {
+            String owner = missing.getMessage().substring(0, missing.getMessage().indexOf(DESERIALIZER));
+            throw(InvalidClassException) new InvalidClassException(owner, "a saved lambda has gone from it")
                     .initCause(failure);
         }
     }
