@@ -94,13 +94,16 @@ char *arena_text(struct arena *arena, struct slice text)
 
 char *arena_vformat(struct arena *arena, const char *format, va_list arguments)
 {
+    char usual[256];
     va_list again;
     va_copy(again, arguments);
-    int length = vsnprintf(NULL, 0, format, again);
+    int length = vsnprintf(usual, sizeof usual, format, again);
     va_end(again);
     if (length < 0)
         job_out_of_memory(arena->job);
     char *text = arena_alloc_raw(arena, (size_t)length + 1, 1);
+    if ((size_t)length < sizeof usual)
+        return memcpy(text, usual, (size_t)length + 1);
     (void)vsnprintf(text, (size_t)length + 1, format, arguments);
     return text;
 }

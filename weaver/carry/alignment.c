@@ -157,7 +157,7 @@ static struct pairing *pairings_of(struct arena *arena, const struct version *ve
 
 struct alignment align(struct arena *arena, const struct version *old, const struct version *new)
 {
-    struct alignment alignment = {arena, old, new, pairings_of(arena, old), pairings_of(arena, new)};
+    struct alignment alignment = {arena, old, new, pairings_of(arena, old), pairings_of(arena, new), true, true};
     struct span before = {0, old->event_count};
     struct span after = {0, new->event_count};
     while (before.start < before.end && after.start < after.end && are_equal(&alignment, before.start, after.start))
@@ -170,6 +170,12 @@ struct alignment align(struct arena *arena, const struct version *old, const str
         match_in_order(&alignment, before, after);
         match_left_over(&alignment, before, after,
                         arena_copy(arena, alignment.forward, before.end, sizeof *alignment.forward));
+    }
+    for (uint32_t event = 0, next = 0; event < old->event_count; event++) {
+        uint32_t other = alignment.forward[event].other;
+        alignment.keeps_order &= other >= next;
+        alignment.keeps_numbers &= other == event || other == NO_EVENT;
+        next = other == NO_EVENT ? next : other;
     }
     return alignment;
 }

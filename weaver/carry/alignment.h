@@ -22,6 +22,8 @@ struct alignment {
     struct arena *arena;
     const struct version *old, *new;
     struct pairing *forward, *backward; /* by old event, and by new one */
+    bool keeps_order;                   /* no two matches cross */
+    bool keeps_numbers;                 /* and each event has the number of its match */
 };
 
 /* May unwind. */

@@ -38,6 +38,11 @@ static enum fault_kind move_of(uint32_t old, uint32_t new, bool came_earlier)
                                                     : FAULT_NONE;
 }
 
+static bool has_exceptions(const struct mark *pause)
+{
+    return mark_option(pause, SLICE("skips=")).size > 0 || mark_option(pause, SLICE("loop=")).size > 0;
+}
+
 struct comparison {
     const struct alignment *alignment;
     const struct mark *pause;
@@ -64,6 +69,9 @@ static struct fault compare_sides(const struct alignment *alignment, const struc
 {
     const struct version *old = alignment->old;
     const struct version *new = alignment->new;
+    if (alignment->keeps_order && alignment->forward[pause->event].other == target->event &&
+        slice_equals(pause->options, target->options) && (alignment->keeps_numbers || !has_exceptions(pause)))
+        return (struct fault){FAULT_NONE, .target = target};
     struct comparison sides = {alignment, pause, sides_of(alignment->arena, old, pause),
                                sides_of(alignment->arena, new, target)};
     bool agrees = alignment->forward[pause->event].other == target->event;
@@ -87,7 +95,8 @@ static struct fault compare_sides(const struct alignment *alignment, const struc
 
 static bool have_same_exit(const struct mark *a, const struct mark *b)
 {
-    return slice_equals(mark_option(a, SLICE("exit=")), mark_option(b, SLICE("exit=")));
+    return slice_equals(a->options, b->options) ||
+           slice_equals(mark_option(a, SLICE("exit=")), mark_option(b, SLICE("exit=")));
 }
 
 static bool has_constant(const struct mark *pause)

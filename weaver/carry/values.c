@@ -68,7 +68,8 @@ struct fault values_fit(const struct check *check, const struct lineage *lineage
     struct held wanted;
     struct held source;
     bool is_pause = old->kind == MARK_PAUSE;
-    for (struct slice rest = old->options, field; option_take(&rest, SLICE("static="), &field);)
+    bool has_other_options = !slice_equals(old->options, new->options);
+    for (struct slice rest = old->options, field; has_other_options && option_take(&rest, SLICE("static="), &field);)
         if (!has_word(check->now.statics, field))
             return (struct fault){FAULT_STATIC, new, .name = field};
     if (slice_equals(old->held, new->held))
@@ -94,7 +95,8 @@ struct fault values_fit(const struct check *check, const struct lineage *lineage
 
 struct fault tables_fit(const struct mark *old, const struct mark *new)
 {
-    for (struct slice olds = old->options, table; option_take(&olds, SLICE("table="), &table);) {
+    bool has_other_options = !slice_equals(old->options, new->options);
+    for (struct slice olds = old->options, table; has_other_options && option_take(&olds, SLICE("table="), &table);) {
         struct slice name = words_take_until(&table, ':');
         for (struct slice news = new->options, other; option_take(&news, SLICE("table="), &other);)
             if (slice_equals(words_take_until(&other, ':'), name) && !slice_equals(other, table))

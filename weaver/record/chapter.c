@@ -40,7 +40,7 @@ bool pause_name_parse(struct slice word, struct pause_name *name)
 uint32_t guard_test(struct slice guard, struct slice *outcome)
 {
     uint32_t number = 0;
-    words_number(words_take_until(&guard, ':'), 10, &number);
+    words_take_number(&guard, 10, &number);
     *outcome = guard;
     return number;
 }
@@ -146,16 +146,19 @@ static void add_mark(struct parser *parser, struct slice kind, struct slice rest
 static void add_line(struct parser *parser, struct slice tag, struct slice rest)
 {
     struct version *version = parser->version;
-    if (version && parser->tag_word.size == 0 && words_number(tag, 16, &version->tag))
+    if (version && parser->tag_word.size == 0) {
+        words_number(tag, 16, &version->tag);
         parser->tag_word = tag;
-    if (!version || !slice_equals(tag, parser->tag_word))
+    }
+    if (!version || memcmp(tag.at, parser->tag_word.at, TAG_DIGITS) != 0)
         fail(parser, "under its 'method' line, among lines that start as it does");
     version->text.size = (size_t)(parser->line.at + parser->line.size - version->text.at);
     struct slice whole = rest;
-    struct slice first = words_take(&rest);
-    uint32_t line;
-    struct slice guard = first;
-    bool is_event = words_number(words_take_until(&guard, '/'), 10, &line);
+    uint32_t line = 0;
+    bool is_event = words_take_number(&rest, 10, &line);
+    struct slice first = rest.size > 0 && words_is_blank(rest.at[0]) ? SLICE("") : words_take(&rest);
+    struct slice guard = is_event && first.size > 0 ? slice_cut(first, 1, first.size) : SLICE("");
+    words_skip_blanks(&rest);
     uint64_t key = slice_hash(is_event ? rest : whole, 0);
     parser->tag = tag_add(parser->tag, key);
     parser->tag = is_event && guard.size > 0 ? tag_add(parser->tag, slice_hash(guard, 0)) : parser->tag;
@@ -224,12 +227,13 @@ static void add_serial(struct parser *parser, struct slice rest)
 static void parse_line(struct parser *parser, bool is_description)
 {
     struct slice rest = parser->line;
-    struct slice first = words_take(&rest);
-    uint32_t tag;
-    if (first.size == TAG_DIGITS && (slice_equals(first, parser->tag_word) || words_number(first, 16, &tag))) {
-        add_line(parser, first, rest);
+    if (is_tagged(rest)) {
+        struct slice tag = words_cut(&rest, TAG_DIGITS, 0);
+        words_skip_blanks(&rest);
+        add_line(parser, tag, rest);
         return;
     }
+    struct slice first = words_take(&rest);
     close_version(parser);
     if (slice_equals(first, SLICE("method")))
         open_version(parser, rest);

@@ -68,6 +68,14 @@ struct chapter {
 
 enum { TAG_DIGITS = 6 };
 
+/* Whether a line is part of a version. No other starts with two hexadecimal digits. */
+static inline bool is_tagged(struct slice line)
+{
+    uint32_t start = 0;
+    return line.size > TAG_DIGITS && words_is_blank(line.at[TAG_DIGITS]) &&
+           words_number(slice_cut(line, 0, 2), 16, &start);
+}
+
 /* Adds some lines to a zeroed chapter, and unwinds at a broken one. `line` is the number of the first. The path
  * is null for a description. */
 void chapter_parse(struct job *job, struct chapter *chapter, struct slice text, const char *path, unsigned line);

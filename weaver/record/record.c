@@ -9,11 +9,6 @@ static const char HEADING[] =
     "# Weft's record of releases: each version of each method that a save can pause in. Check it in.\n"
     "# Add lines only as the build asks, and keep both sides of a merge.\n" FORMAT_LINE "\n";
 
-static bool is_hex_digit(char character)
-{
-    return (character >= '0' && character <= '9') || (character >= 'a' && character <= 'f');
-}
-
 static bool is_conflict_marker(struct slice line)
 {
     return line.size >= 7 && line.at[0] && strchr("<=>|", line.at[0]) && memcmp(line.at, line.at + 1, 6) == 0;
@@ -61,14 +56,12 @@ struct record *record_read(struct job *job, const char *path, struct slice text)
         struct slice line = words_take_line(&text);
         if (line.size == 0 || line.at[0] == '#')
             continue;
-        bool is_tagged = line.size > TAG_DIGITS && is_hex_digit(line.at[0]) && is_hex_digit(line.at[1]) &&
-                         words_is_blank(line.at[TAG_DIGITS]);
         struct slice class = open ? open->class : SLICE("");
-        if (!is_tagged && !find_class(job, place, line, &class)) {
+        if (!is_tagged(line) && !find_class(job, place, line, &class)) {
             open = NULL;
             continue;
         }
-        if (!open || (!is_tagged && !slice_equals(class, open->class))) {
+        if (!open || (!is_tagged(line) && !slice_equals(class, open->class))) {
             open = LIST_ADD(&job->lasting_arena, record->passages);
             *open = (struct passage){class, line, place.line};
         }

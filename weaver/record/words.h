@@ -28,14 +28,72 @@ static inline bool words_is_blank(char character)
     return character == ' ' || character == '\t' || character == '\r';
 }
 
-/* These cut their result off the front of `rest`. A line has no blanks at its ends, and a word is empty at the end. */
-struct slice words_take_line(struct slice *rest);
-struct slice words_take(struct slice *rest);
+/* The rest cut their result off the front of `rest`. They are inline, since a record may have a million lines. */
 
-/* What lies before the first `separator`, or all. `rest` loses that and the separator. */
-struct slice words_take_until(struct slice *rest, char separator);
+static inline struct slice words_cut(struct slice *rest, size_t size, size_t gap)
+{
+    struct slice taken = {rest->at, size};
+    if (rest->size > 0)
+        *rest = slice_cut(*rest, size + gap, rest->size);
+    return taken;
+}
 
-/* False unless the whole word is such a number, of at most 32 bits. */
-bool words_number(struct slice word, unsigned base, uint32_t *number);
+/* What lies before the first `separator`, or all. `rest` loses the separator too. */
+static inline struct slice words_take_until(struct slice *rest, char separator)
+{
+    const char *found = rest->size > 0 ? memchr(rest->at, separator, rest->size) : NULL;
+    return words_cut(rest, found ? (size_t)(found - rest->at) : rest->size, found != NULL);
+}
+
+static inline void words_skip_blanks(struct slice *rest)
+{
+    size_t size = 0;
+    while (size < rest->size && words_is_blank(rest->at[size]))
+        size++;
+    words_cut(rest, size, 0);
+}
+
+/* Without blanks at its ends. */
+static inline struct slice words_take_line(struct slice *rest)
+{
+    struct slice line = words_take_until(rest, '\n');
+    words_skip_blanks(&line);
+    while (line.size > 0 && words_is_blank(line.at[line.size - 1]))
+        line.size--;
+    return line;
+}
+
+/* It is empty only at the end. `rest` loses the blanks after it too. */
+static inline struct slice words_take(struct slice *rest)
+{
+    size_t size = rest->size > 0;
+    while (size < rest->size && (uint8_t)rest->at[size] > ' ')
+        size++;
+    struct slice word = words_cut(rest, size, 0);
+    words_skip_blanks(rest);
+    return word;
+}
+
+/* A number of at most 32 bits, in base 10 or 16. False if it starts with none. */
+static inline bool words_take_number(struct slice *rest, unsigned base, uint32_t *number)
+{
+    uint32_t value = 0;
+    size_t size = 0;
+    for (; size < rest->size && size < (base == 16 ? 8U : 9U); size++) {
+        unsigned digit = (uint8_t)rest->at[size] - (unsigned)'0';
+        unsigned letter = ((uint8_t)rest->at[size] | ' ') - (unsigned)'a';
+        if (digit > 9 && (base != 16 || letter > 5))
+            break;
+        value = value * base + (digit > 9 ? letter + 10 : digit);
+    }
+    *number = size > 0 ? value : *number;
+    return words_cut(rest, size, 0).size > 0;
+}
+
+/* False unless the whole word is such a number. */
+static inline bool words_number(struct slice word, unsigned base, uint32_t *number)
+{
+    return words_take_number(&word, base, number) && word.size == 0;
+}
 
 #endif
