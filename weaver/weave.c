@@ -169,6 +169,16 @@ static void route_plain_code(const struct request *request, const struct survey 
         explain_locks(request->explanation, survey, routed.method_keys.items[i]);
 }
 
+/* An agent sees every library, and only the classes that are in its record are the project's. */
+static bool has_lambdas_to_name(const struct request *request, const struct class_file *file)
+{
+    struct weaver *weaver = request->weaver;
+    hierarchy_focus(&weaver->hierarchy, request->summary);
+    return lambdas_need_names(&weaver->hierarchy, file,
+                              weaver->record && (request->summary->origin->is_stored ||
+                                                 record_has_class(file->job, weaver->record, file->name)));
+}
+
 static void weave_step(struct job *job, void *context)
 {
     const struct request *request = context;
@@ -180,8 +190,7 @@ static void weave_step(struct job *job, void *context)
         job_fail(job, "the class changed while it was being woven");
     if (hierarchy->runtime == RUNTIME_WEFT && request->summary->woven_for == RUNTIME_NONE)
         refuse_kilim_internals(hierarchy, request->summary, &file);
-    hierarchy_focus(hierarchy, request->summary);
-    bool has_lambdas = lambdas_need_names(hierarchy, &file, request->weaver->record != NULL);
+    bool has_lambdas = has_lambdas_to_name(request, &file);
     bool has_work = survey_class(&survey, hierarchy, request->summary, &file, request->explanation || has_lambdas);
     if (request->explanation)
         explain_class(request->explanation, &survey);

@@ -3,6 +3,7 @@
 #define WEFT_WEAVER_CARRY_CHECK_H
 
 #include "analysis/hierarchy/hierarchy.h"
+#include "weaver/carry/alignment.h"
 #include "weaver/record/record.h"
 
 /* Why a save cannot go on. */
@@ -49,6 +50,7 @@ struct past {
     struct version version;
     struct fate *fates; /* by mark; null until it is settled */
     struct lineage *lineage;
+    struct alignment onwards; /* with a later version, once that has been needed */
 };
 
 /* A recorded method, and what it has become. */
@@ -77,6 +79,11 @@ struct foreign_chapter {
     struct slice class;
     struct chapter chapter;
 };
+
+static inline bool is_about_value(enum fault_kind kind)
+{
+    return kind >= FAULT_LACKS && kind <= FAULT_SHARED;
+}
 
 static inline bool fate_has_fault(const struct fate *fate)
 {

@@ -67,12 +67,19 @@ static const struct mark *mapped_pause(struct check *check, struct past *past, c
     return NULL;
 }
 
+/* The last one is kept, since a version's marks mostly ask for the same. */
+static const struct alignment *alignment_with(const struct check *check, struct past *past, const struct past *later)
+{
+    if (past->onwards.new != &later->version)
+        past->onwards = align(check->arena, &past->version, &later->version);
+    return &past->onwards;
+}
+
 /* What became of the same pause in the first later version that has it. */
 static const struct fate *later_fate(struct check *check, struct past *past, const struct mark *pause)
 {
     for (struct past *later = past_after(check, past); later; later = past_after(check, later)) {
-        struct alignment alignment = align(check->arena, &past->version, &later->version);
-        struct fault place = place_find(&alignment, pause);
+        struct fault place = place_find(alignment_with(check, past, later), pause);
         if (place.kind == FAULT_NONE)
             return fate_of(check, later, place.target);
     }
@@ -111,15 +118,20 @@ static void place_pause(struct check *check, struct past *past, const struct ali
     fate->fault = !mapped
                       ? place_find(alignment, pause)
                       : (struct fault){have_same_callee(mapped, pause) ? FAULT_NONE : FAULT_BAD_MAP, .target = mapped};
-    if (!mapped && !alignment_is_exact(alignment, pause->event) && has_moved_away(check, past, pause))
+    bool is_edited = !mapped && !alignment_is_exact(alignment, pause->event);
+    if (is_edited && has_moved_away(check, past, pause))
         fate->fault = (struct fault){.kind = FAULT_GONE};
-    const struct fate *later = fate->fault.kind != FAULT_NONE && !mapped ? later_fate(check, past, pause) : NULL;
+    const struct fate *later =
+        is_edited || (!mapped && fate->fault.kind != FAULT_NONE) ? later_fate(check, past, pause) : NULL;
     fate->is_secondary = later && fate_has_fault(later);
     if (later && later->target && later->is_mapped) {
         fate->is_mapped = true;
         fate->fault = (struct fault){FAULT_NONE, .target = later->target};
-    } else if (later && later->target && fate->fault.kind <= FAULT_AMBIGUOUS) {
-        fate->fault = place_at(alignment, pause, later->target->event);
+    } else if (later && later->target && (is_edited || fate->fault.kind <= FAULT_AMBIGUOUS)) {
+        if (fate->fault.kind != FAULT_NONE || fate->fault.target != later->target)
+            fate->fault = place_at(alignment, pause, later->target->event);
+    } else if (later && fate->fault.kind == FAULT_NONE) {
+        fate->fault = (struct fault){.kind = FAULT_GONE};
     }
     if (fate->fault.kind == FAULT_NONE) {
         fate->target = fate->fault.target;
@@ -166,18 +178,17 @@ static const struct mark *aligned_mark(const struct alignment *alignment, const 
 }
 
 /* The same through the later versions, one of which may have the name that a line gives it. */
-static const struct mark *later_object(struct check *check, struct past *past, const struct mark *mark,
+static const struct fate *later_object(struct check *check, struct past *past, const struct mark *mark,
                                        struct slice new_name)
 {
     for (struct past *later = past_after(check, past); later; later = past_after(check, later)) {
-        struct alignment alignment = align(check->arena, &past->version, &later->version);
-        const struct mark *found = new_name.size > 0 ? NULL : aligned_mark(&alignment, mark);
+        const struct mark *found = new_name.size > 0 ? NULL : aligned_mark(alignment_with(check, past, later), mark);
         for (uint32_t i = 0; i < later->version.mark_count && !found; i++)
             if (slice_equals(words_split_member(later->version.marks[i].subject).name, new_name) &&
                 are_of_a_kind(&later->version.marks[i], mark))
                 found = &later->version.marks[i];
         if (found)
-            return fate_of(check, later, found)->target;
+            return fate_of(check, later, found);
     }
     return NULL;
 }
@@ -191,13 +202,13 @@ static const struct mark *find_object(struct check *check, struct past *past, co
     const struct mark *found = is_lambda ? lambda_like(check, past, mark, SAME_SUBJECT) : NULL;
     if (!found && new_name.size > 0)
         found = lambda_like(check, past, mark, NEW_NAME);
-    if (!found && new_name.size > 0)
-        found = later_object(check, past, mark, new_name);
+    const struct fate *later = !found && new_name.size > 0 ? later_object(check, past, mark, new_name) : NULL;
+    found = later ? later->target : found;
     if (!found && alignment && alignment_is_exact(alignment, mark->event))
         found = aligned_mark(alignment, mark);
     found = found ? found : lambda_like(check, past, mark, SAME_PRINT);
-    found = found ? found : aligned_mark(alignment, mark);
-    return found ? found : later_object(check, past, mark, SLICE(""));
+    later = found ? NULL : later_object(check, past, mark, SLICE(""));
+    return found ? found : later ? later->target : aligned_mark(alignment, mark);
 }
 
 static struct fault anonymous_fits(const struct check *check, const struct past *past, const struct mark *old,

@@ -16,8 +16,13 @@ libweft_la_SOURCES += \
 	weaver/carry/places.h \
 	weaver/carry/releases.c \
 	weaver/carry/releases.h \
+	weaver/carry/remedies.c \
+	weaver/carry/remedies.h \
 	weaver/carry/renames.c \
 	weaver/carry/renames.h \
+	weaver/carry/report.c \
+	weaver/carry/report.h \
 	weaver/carry/values.c \
 	weaver/carry/values.h \
+	weaver/carry/verdict.c \
 	weaver/carry/verdict.h

@@ -12,4 +12,12 @@ struct verdict {
     const char *obstacle;            /* why the class cannot be recorded, or null */
 };
 
+struct check;
+struct class_file;
+
+/* Runs each step of a check that has only its `then`, and reports the faults. It returns the text of the table in
+ * carried.h. May unwind. */
+struct slice verdict_reach(struct check *check, const struct class_file *file, struct slice description,
+                           struct verdict *verdict);
+
 #endif

@@ -13,7 +13,9 @@ libweft_la_SOURCES += \
 	weaver/describe/holdings.h \
 	weaver/describe/phrases.c \
 	weaver/describe/phrases.h \
-	weaver/describe/prints.c \
+	weaver/describe/print_code.c \
+	weaver/describe/print_members.c \
+	weaver/describe/printer.h \
 	weaver/describe/prints.h \
 	weaver/describe/sides.c \
 	weaver/describe/sides.h

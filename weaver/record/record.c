@@ -95,6 +95,15 @@ struct chapter record_chapter(struct job *job, const struct record *record, stru
     return chapter;
 }
 
+bool record_has_class(struct job *job, const struct record *record, struct slice name)
+{
+    struct buffer word = {.arena = &job->class_arena};
+    words_add_name(&word, name);
+    size_t position = find_passage(record, buffer_slice(&word));
+    return position < record->passages.count &&
+           slice_equals(record->passages.items[position].class, buffer_slice(&word));
+}
+
 void record_validate(struct job *job, const struct record *record)
 {
     for (size_t i = 0; i < record->passages.count; i++) {

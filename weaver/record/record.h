@@ -28,6 +28,9 @@ void record_validate(struct job *job, const struct record *record);
 /* What it says of the class with this word for a name. That may be nothing. */
 struct chapter record_chapter(struct job *job, const struct record *record, struct slice class);
 
+/* Whether it has any line for the class with this name. */
+bool record_has_class(struct job *job, const struct record *record, struct slice name);
+
 /* Whole lines for a record. They go after the line that `after` lies in, or else where their class belongs. */
 struct addition {
     struct slice class, text;
