@@ -41,6 +41,7 @@ include tests/fuzz/core.mk
 include tests/convert/local.mk
 include tests/packaging/local.mk
 include tests/jdk/local.mk
+include tests/workflow/local.mk
 
 clean-local:
 	rm -rf $(CLEAN_FOLDERS)
