@@ -38,7 +38,7 @@ start_postgres() {
     fail "PostgreSQL did not start: $(cat "$WORK/postgres.log")"
 }
 
-clean_up() {
+stop_postgres() {
     [ -n "$postgres" ] || return 0
     kill -INT "$postgres" || :
     wait "$postgres" || :
