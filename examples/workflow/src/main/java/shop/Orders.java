@@ -2,7 +2,9 @@ package shop;
 
 import com.github.kagkarlsson.scheduler.Scheduler;
 import com.github.kagkarlsson.scheduler.SchedulerName;
+import com.github.kagkarlsson.scheduler.exceptions.ExecutionException;
 import com.github.kagkarlsson.scheduler.exceptions.SerializationException;
+import com.github.kagkarlsson.scheduler.exceptions.TaskInstanceCurrentlyExecutingException;
 import com.github.kagkarlsson.scheduler.exceptions.TaskInstanceNotFoundException;
 import com.github.kagkarlsson.scheduler.task.CompletionHandler;
 import com.github.kagkarlsson.scheduler.task.ExecutionContext;
@@ -38,7 +40,7 @@ final class Orders {
         this.database = database;
         services = new Services(database);
         Task<Order> orders = Tasks.custom(ORDER).onFailure(new OnFailureRetryLater<>(RETRY)).execute(this::advance);
-        Task<Answer> answers = Tasks.oneTime(ANSWER).onFailure(new OnFailureRetryLater<>(RETRY)).execute(this::deliver);
+        Task<Answer> answers = Tasks.custom(ANSWER).onFailure(new OnFailureRetryLater<>(RETRY)).execute(this::deliver);
         scheduler = Scheduler.create(database, orders, answers)
                             .schedulerName(new SchedulerName.Fixed("process " + ProcessHandle.current().pid()))
                             .pollingInterval(POLL)
@@ -90,13 +92,17 @@ final class Orders {
         return (run, row) -> row.remove();
     }
 
-    /** Stores an answer and wakes its order. That throws while the order is running, so this is then tried again. */
-    private void deliver(TaskInstance<Answer> task, ExecutionContext context) {
+    /** Stores an answer and wakes its order. */
+    private CompletionHandler<Answer> deliver(TaskInstance<Answer> task, ExecutionContext context) {
         services.answers().settle(task.getId(), task.getData());
         try {
             scheduler.reschedule(ORDER.instanceId(task.getId()), Instant.now());
+        } catch (TaskInstanceCurrentlyExecutingException | ExecutionException running) {
+            // It may have looked for the answer already, so wake it once it has paused.
+            return (run, row) -> row.reschedule(run, Instant.now().plus(RETRY));
         } catch (TaskInstanceNotFoundException ignored) {
             // The order has ended.
         }
+        return (run, row) -> row.remove();
     }
 }
