@@ -15,7 +15,8 @@ import java.util.concurrent.Callable;
 /**
  * Runs two processes of examples/workflow on one database, kills them at random, and replaces them one at a time with
  * releases 2 and 3. Then it checks the effects of every order. Its arguments are a seed, and the number of kills in
- * each release. The releases are in the folders release-N, and all processes write to workers.log.
+ * each release besides the two that deploy it. The releases are in the folders release-N, and all processes write to
+ * workers.log.
  */
 public final class Rollout {
     private static final File LOG = new File("workers.log");
@@ -72,6 +73,10 @@ public final class Rollout {
             }
         }
         await("every order to end", () -> !orders.anyOpen());
+        for (int i = 0; i < 10 && logged("ignored a repeat") == 0; i++) { // a few kills may all miss
+            replace(random.nextInt(2), LAST_RELEASE);
+            await("every order to end", () -> !orders.anyOpen());
+        }
     }
 
     /** Both releases run side by side until the old one has met a save of the new one. */
