@@ -23,7 +23,7 @@ static void write_pause(struct table_bits *out, const struct mark *old, const st
     bits_add(out, 1, 1);
     bits_add_number(out, old->number);
     bits_add_number(out, new->number);
-    for (struct slice rest = slice_equals(old->held, new->held) ? SLICE("") : new->held;
+    for (struct slice rest = old->key == new->key ? SLICE("") : new->held;
          rest.size > 0 && held_take(&rest, &wanted);) {
         int32_t step = (value_source(old, &wanted, &source) ? (int32_t)source.place : -1) - (int32_t)wanted.place;
         if (step == 0 || wanted.is_constant)

@@ -70,7 +70,7 @@ static struct fault compare_sides(const struct alignment *alignment, const struc
     const struct version *old = alignment->old;
     const struct version *new = alignment->new;
     if (alignment->keeps_order && alignment->forward[pause->event].other == target->event &&
-        slice_equals(pause->options, target->options) && (alignment->keeps_numbers || !has_exceptions(pause)))
+        have_same_options(pause, target) && (alignment->keeps_numbers || !has_exceptions(pause)))
         return (struct fault){FAULT_NONE, .target = target};
     struct comparison sides = {alignment, pause, sides_of(alignment->arena, old, pause),
                                sides_of(alignment->arena, new, target)};
@@ -95,8 +95,7 @@ static struct fault compare_sides(const struct alignment *alignment, const struc
 
 static bool have_same_exit(const struct mark *a, const struct mark *b)
 {
-    return slice_equals(a->options, b->options) ||
-           slice_equals(mark_option(a, SLICE("exit=")), mark_option(b, SLICE("exit=")));
+    return have_same_options(a, b) || slice_equals(mark_option(a, SLICE("exit=")), mark_option(b, SLICE("exit=")));
 }
 
 static bool has_constant(const struct mark *pause)
@@ -115,6 +114,8 @@ static const struct mark *copy_for(const struct alignment *alignment, const stru
     const struct event *own = &alignment->old->events[pause->event];
     const struct mark *siblings = alignment->old->marks + own->first_mark;
     const struct mark *copies = alignment->new->marks + event->first_mark;
+    if (own->mark_count == 1 && event->mark_count == 1)
+        return have_same_exit(pause, copies) ? copies : NULL;
     const struct mark *first = NULL;
     const struct mark *in_place = NULL;
     unsigned position = 0;
@@ -139,7 +140,7 @@ static const struct mark *copy_for(const struct alignment *alignment, const stru
 /* A virtual call goes where its saved receiver takes it, whichever class or interface the code names. */
 bool have_same_callee(const struct mark *a, const struct mark *b)
 {
-    if (slice_equals(a->subject, b->subject))
+    if (a->key == b->key || slice_equals(a->subject, b->subject))
         return true;
     struct member_words first = words_split_member(a->subject);
     struct member_words second = words_split_member(b->subject);

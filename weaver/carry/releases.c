@@ -48,10 +48,13 @@ static unsigned find_field(struct class_file *file, struct slice owner, struct s
 }
 
 /* A save may name a static field that today's code no longer has in hand at any pause. */
-static void keep_statics(const struct check *check, struct class_weaver *weaver, const struct version *version)
+static void keep_statics(const struct check *check, struct class_weaver *weaver, const struct version *version,
+                         const struct version *last)
 {
     struct references *references = &weaver->tables->references;
     for (uint32_t i = 0; i < version->mark_count; i++) {
+        if (last && i < last->mark_count && last->marks[i].key == version->marks[i].key)
+            continue;
         for (struct slice rest = version->marks[i].options, word; option_take(&rest, SLICE("static="), &word);) {
             struct member_words parts = words_split_member(word);
             struct slice owner = words_decode(check->arena, parts.owner);
@@ -73,9 +76,11 @@ static bool ignores(const void *context, struct slice name)
 void releases_attach(struct class_weaver *weaver, const struct record *record, struct verdict *verdict)
 {
     struct check check = check_new(weaver->survey, record);
-    for (size_t i = 0; i < check.then.methods.count; i++)
+    for (size_t i = 0; i < check.then.methods.count; i++) {
+        const struct version *versions = check.then.methods.items[i].versions.items;
         for (size_t j = 0; j < check.then.methods.items[i].versions.count; j++)
-            keep_statics(&check, weaver, &check.then.methods.items[i].versions.items[j]);
+            keep_statics(&check, weaver, &versions[j], j > 0 ? &versions[j - 1] : NULL);
+    }
     struct slice description = description_finish(weaver->description, ignores, &check.then);
     attributes_add(&weaver->file->attributes, weaver->pool, SLICE(DESCRIPTION_ATTRIBUTE), description);
     tables_add_constant(weaver->file, CARRIED_NAME, verdict_reach(&check, weaver->file, description, verdict));

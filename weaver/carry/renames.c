@@ -65,6 +65,7 @@ static bool rename_in(struct arena *arena, struct version *version, struct slice
     for (uint32_t i = 0; i < version->mark_count && use == USE_VARIABLE; i++) {
         struct slice held = replace(arena, version->marks[i].held, old, new, USE_HELD);
         found |= held.at != version->marks[i].held.at;
+        version->marks[i].key += held.at != version->marks[i].held.at;
         version->marks[i].held = held;
     }
     return found;
@@ -121,8 +122,10 @@ static void rename_method(struct arena *arena, struct version *version, struct s
 {
     rename_in(arena, version, words_split_member(old).name, words_split_member(new).name, USE_METHOD);
     for (uint32_t i = 0; i < version->mark_count; i++)
-        if (version->marks[i].kind == MARK_PAUSE && slice_equals(version->marks[i].subject, old))
+        if (version->marks[i].kind == MARK_PAUSE && slice_equals(version->marks[i].subject, old)) {
             version->marks[i].subject = new;
+            version->marks[i].key++;
+        }
 }
 
 struct version renames_apply(struct check *check, const struct lineage *lineage, const struct version *version,

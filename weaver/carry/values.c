@@ -68,11 +68,11 @@ struct fault values_fit(const struct check *check, const struct lineage *lineage
     struct held wanted;
     struct held source;
     bool is_pause = old->kind == MARK_PAUSE;
-    bool has_other_options = !slice_equals(old->options, new->options);
+    bool has_other_options = !have_same_options(old, new);
     for (struct slice rest = old->options, field; has_other_options && option_take(&rest, SLICE("static="), &field);)
         if (!has_word(check->now.statics, field))
             return (struct fault){FAULT_STATIC, new, .name = field};
-    if (slice_equals(old->held, new->held))
+    if (old->key == new->key || slice_equals(old->held, new->held))
         return (struct fault){FAULT_NONE, .target = new};
     if (held_find(old->held, RECEIVER, &source) != held_find(new->held, RECEIVER, &wanted))
         return (struct fault){FAULT_RECEIVER, .target = new};
@@ -95,7 +95,7 @@ struct fault values_fit(const struct check *check, const struct lineage *lineage
 
 struct fault tables_fit(const struct mark *old, const struct mark *new)
 {
-    bool has_other_options = !slice_equals(old->options, new->options);
+    bool has_other_options = !have_same_options(old, new);
     for (struct slice olds = old->options, table; has_other_options && option_take(&olds, SLICE("table="), &table);) {
         struct slice name = words_take_until(&table, ':');
         for (struct slice news = new->options, other; option_take(&news, SLICE("table="), &other);)

@@ -109,8 +109,8 @@ static void find_additions(const struct check *check, struct verdict *verdict)
         bool is_retired = orders_have_version(&check->then, ORDER_RETIRE, method->parts.name, today, NULL);
         if (orders_ignore(&check->then, method->parts.name) || (is_recorded(then, today) && !is_retired))
             continue;
-        *LIST_ADD(check->arena, verdict->additions) =
-            (struct addition){check->class, today->text, then ? last.at + last.size - 1 : class_end};
+        *LIST_ADD(check->arena, verdict->additions) = (struct addition){check->class, version_text(check->arena, today),
+                                                                        then ? last.at + last.size - 1 : class_end};
         *LIST_ADD(check->arena, verdict->unrecorded) =
             arena_format(check->arena, "%.*s.%.*s", SLICE_ARGS(check->class), SLICE_ARGS(method->parts.name));
         if (is_retired)

@@ -7,7 +7,8 @@
 #include "weaver/command/reports.h"
 #include "weaver/command/saves.h"
 
-enum { CLASSES_PER_THREAD = 48 };
+/* A class takes several times as long with a record. */
+enum { CLASSES_PER_THREAD = 48, RECORDED_CLASSES_PER_THREAD = 12 };
 
 /* Where a worker last asked for a generated class, so that it asks only once for the many classes that share it. */
 struct noted_class {
@@ -28,7 +29,8 @@ void passes_start_workers(struct job *job, struct run *run)
 {
     size_t class_count = run->inputs.classes.count;
     unsigned wanted = run->options.thread_count;
-    unsigned count = parallel_thread_count(wanted ? class_count : class_count / CLASSES_PER_THREAD, wanted);
+    size_t share = run->options.saves ? RECORDED_CLASSES_PER_THREAD : CLASSES_PER_THREAD;
+    unsigned count = parallel_thread_count(wanted ? class_count : class_count / share, wanted);
     run->outcomes = ARENA_NEW(&job->lasting_arena, struct outcome, class_count);
     run->workers = ARENA_NEW(&job->lasting_arena, struct worker, count);
     for (; run->worker_count < count; run->worker_count++)

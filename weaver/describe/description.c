@@ -164,7 +164,7 @@ static void warn_of_misfits(const struct survey *survey, const struct draft *dra
     }
 }
 
-/* Without -g no method has a table of variables. With it, each has one that has a parameter or a `this`. */
+/* Without -g no method has a table of variables. With it, each has one that has a `this`, or in Java a parameter. */
 static bool is_nameless(const struct class_weaver *weaver)
 {
     struct arena *arena = &weaver->job->method_arena;
@@ -177,7 +177,8 @@ static bool is_nameless(const struct class_weaver *weaver)
         if (code_local_variables(&code, weaver->pool, arena).count > 0)
             return false;
         would_have |= !(method->access & ACC_STATIC) ||
-                      !slice_starts_with(pool_utf8(weaver->pool, method->descriptor), SLICE("()"));
+                      (weaver->survey->summary->language == LANGUAGE_JAVA &&
+                       !slice_starts_with(pool_utf8(weaver->pool, method->descriptor), SLICE("()")));
     }
     return would_have;
 }

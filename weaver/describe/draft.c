@@ -7,7 +7,7 @@
 #include "weaver/describe/guards.h"
 #include "weaver/describe/sides.h"
 #include "weaver/members/serial_version.h"
-#include "weaver/record/chapter.h"
+#include "weaver/record/words.h"
 
 struct drafter {
     struct class_weaver *weaver;
@@ -25,6 +25,7 @@ static struct draft_line *add_line(struct drafter *drafter, enum line_kind kind,
 {
     struct arena *arena = &drafter->weaver->job->class_arena;
     const struct insn *insn = &drafter->flow->insns[index];
+    text = words_take_line(&text); /* as the parser will see it */
     struct draft_line *line = LIST_ADD(arena, drafter->draft.lines);
     *line = (struct draft_line){kind,       SLICE_JOIN(arena, text), SLICE(""),
                                 insn->line, (unsigned)insn->operand, .counts = kind != LINE_PAUSE};
@@ -223,14 +224,11 @@ static struct slice lambda_text(struct class_weaver *weaver, unsigned call_site,
 void draft_write(struct class_weaver *weaver, struct draft *draft, struct buffer *out)
 {
     struct draft_line *end = draft->lines.items + draft->lines.count;
-    uint64_t tag = tag_add(draft->hashes.deep, draft->hashes.shallow);
     bool has_mark = false;
     for (struct draft_line *line = draft->lines.items; line < end; line++) {
         if (line->kind == LINE_LAMBDA)
             line->text = lambda_text(weaver, line->operand, line->text);
         has_mark |= line->counts && line->kind != LINE_EVENT;
-        tag = line->counts ? tag_add(tag, slice_hash(line->text, 0)) : tag;
-        tag = line->guard.size > 0 ? tag_add(tag, slice_hash(slice_cut(line->guard, 1, line->guard.size), 0)) : tag;
     }
     if (!has_mark)
         return;
@@ -242,10 +240,10 @@ void draft_write(struct class_weaver *weaver, struct draft *draft, struct buffer
         buffer_format(out, " %08" PRIx32, draft->hashes.shallow);
     for (const struct draft_line *line = draft->lines.items; line < end; line++) {
         if (line->kind == LINE_EVENT)
-            buffer_format(out, "\n%06" PRIx32 " %4u%.*s %.*s", tag_finish(tag), line->source_line,
-                          SLICE_ARGS(line->guard), SLICE_ARGS(line->text));
+            buffer_format(out, "\n000000 %4u%.*s %.*s", line->source_line, SLICE_ARGS(line->guard),
+                          SLICE_ARGS(line->text));
         else if (line->counts)
-            buffer_format(out, "\n%06" PRIx32 "        %.*s", tag_finish(tag), SLICE_ARGS(line->text));
+            buffer_format(out, "\n000000        %.*s", SLICE_ARGS(line->text));
     }
     buffer_u1(out, '\n');
 }

@@ -1,5 +1,7 @@
 #include "weaver/record/chapter.h"
 
+#include <inttypes.h>
+
 #include "analysis/classfile/wording.h"
 
 enum { HASH_DIGITS = 8, MOST_QUOTED = 60 };
@@ -8,6 +10,7 @@ struct parser {
     struct job *job;
     struct chapter *chapter;
     struct place place;
+    bool is_record; /* and not a description, whose tags are still to be made */
     struct slice line;
     struct version *version; /* that is open, with what it has so far */
     struct slice tag_word;
@@ -15,6 +18,19 @@ struct parser {
     LIST(struct event) events;
     LIST(struct mark) marks;
 };
+
+/* A tag is made from the two hashes and the hash of each line's parts. Records hold tags, so none of that may change.
+ */
+static uint64_t tag_add(uint64_t tag, uint64_t word)
+{
+    tag = (tag ^ word) * 0x9e3779b97f4a7c15U;
+    return tag ^ tag >> 32;
+}
+
+static uint32_t tag_finish(uint64_t tag)
+{
+    return (uint32_t)tag >> (32 - 4 * TAG_DIGITS);
+}
 
 static noreturn void fail(const struct parser *parser, const char *expected)
 {
@@ -56,6 +72,19 @@ void version_guard_keys(struct version *version)
     }
 }
 
+struct slice version_text(struct arena *arena, const struct version *version)
+{
+    struct buffer out = {.arena = arena};
+    struct slice rest = version->text;
+    buffer_append(&out, words_take_until(&rest, '\n'));
+    while (rest.size > TAG_DIGITS) {
+        words_cut(&rest, TAG_DIGITS, 0);
+        buffer_format(&out, "\n%06" PRIx32, version->tag);
+        buffer_append(&out, words_take_until(&rest, '\n'));
+    }
+    return buffer_slice(&out);
+}
+
 bool version_calls(const struct version *version, struct slice callee)
 {
     for (uint32_t i = 0; i < version->mark_count; i++)
@@ -70,6 +99,8 @@ static void close_version(struct parser *parser)
     struct arena *arena = &parser->job->class_arena;
     if (!version)
         return;
+    if (!parser->is_record)
+        version->tag = tag_finish(parser->tag);
     if (parser->events.count == 0 || version->tag != tag_finish(parser->tag)) {
         struct place place = {parser->place.file, version->line};
         job_report(parser->job, SEVERITY_ERROR, place, "the version from here to line %u has been edited, or cut short",
@@ -128,8 +159,9 @@ static void split_details(struct mark *mark, struct slice rest)
     mark->held = slice_cut(rest, start, rest.size);
 }
 
-static void add_mark(struct parser *parser, struct slice kind, struct slice rest)
+static void add_mark(struct parser *parser, struct slice rest)
 {
+    struct slice kind = words_take(&rest);
     struct mark mark = {.event = (uint32_t)parser->events.count - 1};
     mark.kind = slice_equals(kind, SLICE("pause"))    ? MARK_PAUSE
                 : slice_equals(kind, SLICE("lambda")) ? MARK_LAMBDA
@@ -137,6 +169,8 @@ static void add_mark(struct parser *parser, struct slice kind, struct slice rest
     if (parser->events.count == 0 || (mark.kind == MARK_ANONYMOUS ? !slice_equals(kind, SLICE("anonymous"))
                                                                   : !words_number(words_take(&rest), 10, &mark.number)))
         fail(parser, "a line's number and a call, or 'pause', 'lambda' or 'anonymous' under one");
+    mark.key = slice_hash(rest, 0);
+    parser->tag = tag_add(tag_add(parser->tag, mark.key), (uint64_t)mark.number << 2 | mark.kind);
     mark.subject = words_take_until(&rest, ' ');
     split_details(&mark, rest);
     parser->events.items[mark.event].mark_count++;
@@ -153,20 +187,20 @@ static void add_line(struct parser *parser, struct slice tag, struct slice rest)
     if (!version || memcmp(tag.at, parser->tag_word.at, TAG_DIGITS) != 0)
         fail(parser, "under its 'method' line, among lines that start as it does");
     version->text.size = (size_t)(parser->line.at + parser->line.size - version->text.at);
-    struct slice whole = rest;
-    uint32_t line = 0;
-    bool is_event = words_take_number(&rest, 10, &line);
-    struct slice first = rest.size > 0 && words_is_blank(rest.at[0]) ? SLICE("") : words_take(&rest);
-    struct slice guard = is_event && first.size > 0 ? slice_cut(first, 1, first.size) : SLICE("");
+    struct event event = {.first_mark = (uint32_t)parser->marks.count};
+    if (!words_take_number(&rest, 10, &event.line)) {
+        add_mark(parser, rest);
+        return;
+    }
+    if (slice_starts_with(rest, SLICE("/"))) {
+        event.guard = words_take(&rest);
+        words_cut(&event.guard, 1, 0);
+    }
     words_skip_blanks(&rest);
-    uint64_t key = slice_hash(is_event ? rest : whole, 0);
-    parser->tag = tag_add(parser->tag, key);
-    parser->tag = is_event && guard.size > 0 ? tag_add(parser->tag, slice_hash(guard, 0)) : parser->tag;
-    if (is_event)
-        *LIST_ADD(&parser->job->class_arena, parser->events) =
-            (struct event){rest, key, 0, guard, line, .first_mark = (uint32_t)parser->marks.count};
-    else
-        add_mark(parser, first, rest);
+    event.print = rest;
+    event.key = slice_hash(rest, 0);
+    parser->tag = tag_add(tag_add(parser->tag, event.key), event.guard.size > 0 ? slice_hash(event.guard, 0) : 0);
+    *LIST_ADD(&parser->job->class_arena, parser->events) = event;
 }
 
 static bool has_form(enum order_kind kind, struct slice rest)
@@ -224,7 +258,7 @@ static void add_serial(struct parser *parser, struct slice rest)
     chapter->serial_line = parser->place.line;
 }
 
-static void parse_line(struct parser *parser, bool is_description)
+static void parse_line(struct parser *parser)
 {
     struct slice rest = parser->line;
     if (is_tagged(rest)) {
@@ -239,9 +273,9 @@ static void parse_line(struct parser *parser, bool is_description)
         open_version(parser, rest);
     else if (slice_equals(first, SLICE("serial")))
         add_serial(parser, rest);
-    else if (is_description && slice_equals(first, SLICE("statics")))
+    else if (!parser->is_record && slice_equals(first, SLICE("statics")))
         parser->chapter->statics = rest;
-    else if (is_description && slice_equals(first, SLICE("nameless")))
+    else if (!parser->is_record && slice_equals(first, SLICE("nameless")))
         parser->chapter->is_nameless = true;
     else
         add_order(parser, first, rest);
@@ -249,11 +283,12 @@ static void parse_line(struct parser *parser, bool is_description)
 
 void chapter_parse(struct job *job, struct chapter *chapter, struct slice text, const char *path, unsigned line)
 {
-    struct parser parser = {.job = job, .chapter = chapter, .place = {path ? path : job->input, line}};
+    struct parser parser = {
+        .job = job, .chapter = chapter, .place = {path ? path : job->input, line}, .is_record = path != NULL};
     for (; text.size > 0; parser.place.line++) {
         parser.line = words_take_line(&text);
         if (parser.line.size > 0 && parser.line.at[0] != '#')
-            parse_line(&parser, !path);
+            parse_line(&parser);
     }
     close_version(&parser);
 }

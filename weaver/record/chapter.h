@@ -24,6 +24,7 @@ struct mark {
     enum mark_kind kind;
     uint32_t event;
     uint32_t number;      /* how many calls come before a pause; a lambda's kind of handle */
+    uint64_t key;         /* equal only for marks that have the same three below */
     struct slice subject; /* the callee, the lambda's target or the anonymous class */
     struct slice options; /* words such as loop=2-4 */
     struct slice held;    /* a word for each variable or captured value */
@@ -92,20 +93,16 @@ bool version_calls(const struct version *version, struct slice callee);
 /* Null if there is none. */
 struct method *chapter_method(const struct chapter *chapter, struct slice word);
 
-/* A tag is made by starting with the two hashes, adding the hash of each line's text, and finishing. */
-static inline uint64_t tag_add(uint64_t tag, uint64_t word)
-{
-    tag = (tag ^ word) * 0x9e3779b97f4a7c15U;
-    return tag ^ tag >> 32;
-}
-
-static inline uint32_t tag_finish(uint64_t tag)
-{
-    return (uint32_t)tag >> (32 - 4 * TAG_DIGITS);
-}
+/* A description has zeros for tags. This gives a version's text with the tag that parsing has found. May unwind. */
+struct slice version_text(struct arena *arena, const struct version *version);
 
 /* Takes the value of the next option with this name, such as "loop=", off `rest`. False if there is none. */
 bool option_take(struct slice *rest, struct slice name, struct slice *value);
+
+static inline bool have_same_options(const struct mark *a, const struct mark *b)
+{
+    return a->key == b->key || slice_equals(a->options, b->options);
+}
 
 /* The value of the first, or nothing. */
 struct slice mark_option(const struct mark *mark, struct slice name);

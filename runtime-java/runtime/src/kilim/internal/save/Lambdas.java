@@ -83,7 +83,7 @@ public final class Lambdas {
         if (start < 0) {
             throw new InvalidClassException(owner.getName(),
                     "the lambda " + name
-                            + " has changed since it was saved. A record of releases can take it across the change");
+                            + " has changed since it was saved. If that was in an earlier release, a record of releases can carry it");
         }
         String[] parts = names.substring(start).split("/", 5);
         name = parts[2];

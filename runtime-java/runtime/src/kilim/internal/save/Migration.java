@@ -49,7 +49,8 @@ final class Migration implements ChangedFrame {
 
     private Site chosenSite() throws InvalidClassException {
         if (chosenCall == 0) {
-            throw refusal("A record of releases, or Continuation.carryOver, can take the save across the change");
+            throw refusal(
+                    "If that is an earlier one, a record of releases or Continuation.carryOver can take the save across");
         }
         Site[] calls = Arrays.stream(saved.twin.sites)
                                .filter(site -> site.link.callee.digest == saved.calleeDigest)
