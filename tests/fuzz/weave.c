@@ -1,7 +1,8 @@
 /* libFuzzer harness: the whole weave of one class file, for either runtime, with the classes on CLASSPATH around it.
- * Whatever comes out must be a class that is woven, converted or routed, and that a second weave leaves alone. */
+ * Whatever comes out must be a class that is woven, converted, routed or anonymous, and that a second weave leaves alone. */
 #include <stdlib.h>
 
+#include "analysis/hierarchy/compilers.h"
 #include "analysis/hierarchy/summary_reader.h"
 #include "analysis/input/class_path.h"
 #include "weaver/locks/routing.h"
@@ -42,13 +43,15 @@ static void weave(struct job *job, void *context)
     static const struct origin ORIGIN = {.path = "fuzz", .is_input = true, .is_stored = true};
     struct input *input = context;
     struct weave_result result;
+    if (input->bytes.size % 2 == 1)
+        weaver_use_record(input->weaver, record_read(job, "fuzz.saves", SLICE("")));
     input->summary = summary_read(job, input->bytes, &ORIGIN);
     if (!weave_class(input->weaver, input->summary, input->bytes, &result, NULL) || result.bytes.size == 0)
         return;
     input->was_woven = true;
     struct class_file file;
     class_file_read(&file, job, result.bytes);
-    bool may_be_unwoven = result.was_converted || locks_were_routed(&file);
+    bool may_be_unwoven = result.was_converted || locks_were_routed(&file) || compiler_numbered_class(file.name);
     input->woven_summary = summary_read(job, result.bytes, &ORIGIN);
     weave_class(input->weaver, input->woven_summary, result.bytes, &result, NULL);
     if ((input->woven_summary->woven_for == RUNTIME_NONE && !may_be_unwoven) || result.bytes.size > 0)
