@@ -20,7 +20,7 @@ static bool are_equal(const struct alignment *alignment, uint32_t old, uint32_t 
     return alignment->forward[old].key == alignment->backward[new].key;
 }
 
-/* The longest common subsequence. */
+/* The longest common subsequence. Where there are several, it keeps near the diagonal. */
 static void match_in_order(struct alignment *alignment, struct span old, struct span new)
 {
     size_t rows = old.end - old.start;
@@ -38,14 +38,21 @@ static void match_in_order(struct alignment *alignment, struct span old, struct 
                                             : cell[width];
         }
     }
-    for (const uint16_t *cell = lengths; old.start < old.end && new.start < new.end;) {
-        bool is_match = are_equal(alignment, old.start, new.start);
-        bool skips_new = !is_match && cell[1] >= cell[width];
-        if (is_match)
-            match(alignment, old.start, new.start);
-        cell += (is_match || skips_new) + (skips_new ? 0 : width);
-        new.start += is_match || skips_new;
-        old.start += !skips_new;
+    for (size_t row = 0, column = 0; row < rows && column < columns;) {
+        const uint16_t *cell = &lengths[row * width + column];
+        uint32_t event = old.start + (uint32_t)row;
+        uint32_t other = new.start + (uint32_t)column;
+        bool old_lags = row < column && rows - row > columns - column && cell[width] == cell[0];
+        bool new_lags = column < row && columns - column > rows - row && cell[1] == cell[0];
+        if (are_equal(alignment, event, other) && !old_lags && !new_lags) {
+            match(alignment, event, other);
+            row++;
+            column++;
+        } else if (!old_lags && cell[1] >= cell[width]) {
+            column++;
+        } else {
+            row++;
+        }
     }
 }
 

@@ -10,14 +10,16 @@
 enum fault_kind {
     FAULT_NONE,
     FAULT_METHOD_GONE,
-    FAULT_OPAQUE,    /* it is in a lambda that only a static field and its position name */
-    FAULT_GONE,      /* the pause, the lambda or the anonymous class */
-    FAULT_AMBIGUOUS, /* two calls could be it */
-    FAULT_NO_COPY,   /* of the finally block, for its way out */
+    FAULT_NAME_REUSED, /* it was renamed, and another method has its old name */
+    FAULT_OPAQUE,      /* it is in a lambda that only a static field and its position name */
+    FAULT_GONE,        /* the pause, the lambda or the anonymous class */
+    FAULT_AMBIGUOUS,   /* two calls could be it */
+    FAULT_NO_COPY,     /* of the finally block, for its way out */
     FAULT_NOW_BEFORE,
     FAULT_NOW_AFTER,
     FAULT_OTHER_LOOP,
     FAULT_TABLE, /* a static array or list that it has a place in */
+    FAULT_SET,   /* a constant has a value that only new code gives it */
     FAULT_BAD_MAP,
     FAULT_LACKS,
     FAULT_TYPE,
@@ -33,6 +35,7 @@ struct fault {
     const struct mark *target;         /* the new mark that it would be, or null */
     const struct event *before, *now;  /* what has moved */
     struct slice name, detail, wanted; /* a variable or a field; its old type and its new one */
+    bool has_lost_one;                 /* the save also holds a variable that the new code has no name for */
 };
 
 /* What becomes of a recorded mark. */
@@ -73,6 +76,7 @@ struct check {
     struct lineage *lineages;            /* one for each method of `then` */
     LIST(struct slice) carry_over_texts; /* the string constants in the class's own carryOver() */
     LIST(struct foreign_chapter) foreign;
+    bool has_renamed_method; /* in the record */
 };
 
 struct foreign_chapter {

@@ -30,6 +30,17 @@ static struct past *past_after(struct check *check, struct past *past)
     return lineage->next ? lineage->next->pasts : NULL;
 }
 
+/* The next after `later` that was built with `past` in its record. */
+static struct past *heir_after(struct check *check, const struct past *past, struct past *later)
+{
+    const struct lineage *lineage = past->lineage;
+    do
+        later = past_after(check, later);
+    while (later && later->lineage == lineage &&
+           !version_follows(lineage->then, (size_t)(later - lineage->pasts), (size_t)(past - lineage->pasts)));
+    return later;
+}
+
 static const struct fate *fate_of(struct check *check, struct past *past, const struct mark *mark)
 {
     settle(check, past);
@@ -78,7 +89,7 @@ static const struct alignment *alignment_with(const struct check *check, struct 
 /* What became of the same pause in the first later version that has it. */
 static const struct fate *later_fate(struct check *check, struct past *past, const struct mark *pause)
 {
-    for (struct past *later = past_after(check, past); later; later = past_after(check, later)) {
+    for (struct past *later = heir_after(check, past, past); later; later = heir_after(check, past, later)) {
         struct fault place = place_find(alignment_with(check, past, later), pause);
         if (place.kind == FAULT_NONE)
             return fate_of(check, later, place.target);
@@ -121,24 +132,23 @@ static void place_pause(struct check *check, struct past *past, const struct ali
     bool is_edited = !mapped && !alignment_is_exact(alignment, pause->event);
     if (is_edited && has_moved_away(check, past, pause))
         fate->fault = (struct fault){.kind = FAULT_GONE};
-    const struct fate *later =
-        is_edited || (!mapped && fate->fault.kind != FAULT_NONE) ? later_fate(check, past, pause) : NULL;
+    const struct fate *later = mapped ? NULL : later_fate(check, past, pause);
     fate->is_secondary = later && fate_has_fault(later);
-    if (later && later->target && later->is_mapped) {
-        fate->is_mapped = true;
+    fate->is_mapped |= later && later->target && later->is_mapped;
+    if (later && later->target && fate->is_mapped)
         fate->fault = (struct fault){FAULT_NONE, .target = later->target};
-    } else if (later && later->target && (is_edited || fate->fault.kind <= FAULT_AMBIGUOUS)) {
-        if (fate->fault.kind != FAULT_NONE || fate->fault.target != later->target)
-            fate->fault = place_at(alignment, pause, later->target->event);
-    } else if (later && fate->fault.kind == FAULT_NONE) {
+    else if (later && later->target && (fate->fault.kind != FAULT_NONE || fate->fault.target != later->target))
+        fate->fault = place_at(alignment, pause, later->target->event);
+    else if (later && !later->target && is_edited && fate->fault.kind == FAULT_NONE)
         fate->fault = (struct fault){.kind = FAULT_GONE};
-    }
     if (fate->fault.kind == FAULT_NONE) {
         fate->target = fate->fault.target;
         fate->fault = values_fit(check, past->lineage, pause, fate->target, SLICE(""));
     }
     if (fate->fault.kind == FAULT_NONE && !fate->is_mapped)
         fate->fault = tables_fit(pause, fate->target);
+    if (fate->fault.kind == FAULT_NONE && !fate->is_mapped)
+        fate->fault = constants_fit(alignment, fate->target);
 }
 
 static bool are_of_a_kind(const struct mark *a, const struct mark *b)
@@ -181,7 +191,7 @@ static const struct mark *aligned_mark(const struct alignment *alignment, const 
 static const struct fate *later_object(struct check *check, struct past *past, const struct mark *mark,
                                        struct slice new_name)
 {
-    for (struct past *later = past_after(check, past); later; later = past_after(check, later)) {
+    for (struct past *later = heir_after(check, past, past); later; later = heir_after(check, past, later)) {
         const struct mark *found = new_name.size > 0 ? NULL : aligned_mark(alignment_with(check, past, later), mark);
         for (uint32_t i = 0; i < later->version.mark_count && !found; i++)
             if (slice_equals(words_split_member(later->version.marks[i].subject).name, new_name) &&
@@ -252,6 +262,28 @@ static bool is_opaque(struct slice name)
     return slice_equals(words_take_until(&rest, '$'), SLICE("static")) && words_number(rest, 10, &number);
 }
 
+/* The method that this version was renamed to, if both names are in use today. A caller's version does not say which of
+ * the two it meant. */
+static struct slice name_taken_from(const struct check *check, const struct past *past)
+{
+    const struct method *own = past->lineage->then;
+    for (size_t i = 0; i < check->then.methods.count && past->lineage->now && past->lineage->now->key == own->key;
+         i++) {
+        const struct lineage *other = &check->lineages[i];
+        struct slice was;
+        for (struct slice links = other->then->versions.items[0].links; option_take(&links, SLICE("was="), &was);) {
+            uint32_t tag = 0;
+            if (!other->now || other->now == past->lineage->now ||
+                !slice_equals(words_take_until(&was, ':'), own->parts.name) || !words_number(was, 16, &tag))
+                continue;
+            for (size_t j = (size_t)(past - past->lineage->pasts); j < own->versions.count; j++)
+                if (own->versions.items[j].tag == tag)
+                    return other->now->parts.name;
+        }
+    }
+    return SLICE("");
+}
+
 static void settle(struct check *check, struct past *past)
 {
     struct lineage *lineage = past->lineage;
@@ -261,6 +293,7 @@ static void settle(struct check *check, struct past *past)
     past->fates = ARENA_NEW(check->arena, struct fate, past->version.mark_count);
     struct alignment alignment =
         lineage->now ? align(check->arena, &past->version, lineage_today(lineage)) : (struct alignment){0};
+    struct slice heir = check->has_renamed_method ? name_taken_from(check, past) : SLICE("");
     for (uint32_t i = 0; i < past->version.mark_count; i++) {
         const struct mark *mark = &past->version.marks[i];
         struct fate *fate = &past->fates[i];
@@ -268,6 +301,8 @@ static void settle(struct check *check, struct past *past)
                            (is_compilers_name(name) && orders_retire_lambda(&check->then, name));
         if (mark->kind != MARK_PAUSE)
             place_object(check, past, lineage->now ? &alignment : NULL, mark, fate);
+        else if (heir.size > 0)
+            fate->fault = (struct fault){FAULT_NAME_REUSED, .detail = heir};
         else if (!lineage->now)
             fate->fault.kind = is_opaque(name) ? FAULT_OPAQUE : FAULT_METHOD_GONE;
         else if (past->version.hash != lineage_today(lineage)->hash && is_opaque(name))
@@ -292,6 +327,9 @@ void fates_decide(struct check *check)
 {
     size_t count = check->then.methods.count;
     bool *is_settled = ARENA_NEW(check->arena, bool, count);
+    for (size_t i = 0; i < count; i++)
+        check->has_renamed_method |=
+            slice_starts_with(check->then.methods.items[i].versions.items[0].links, SLICE("was="));
     for (unsigned patience = 0; patience < 3;) {
         bool has_settled = false;
         for (size_t i = 0; i < count; i++) {

@@ -1,8 +1,8 @@
 /* Decides what becomes of each recorded pause, lambda and anonymous class.
  *
- * A version is compared with today's code. Unless that has the very same mark in a place that fits, the mark is
- * followed through the later versions: so small edits may add up, and a line that maps one version's pause serves the
- * older ones too. */
+ * A mark goes where the same one of the next version that has it has gone, and only then is it compared with today's
+ * code. So small edits may add up, a text may be used again, and a line that maps one version's pause serves the older
+ * ones. */
 #ifndef WEFT_WEAVER_CARRY_FATES_H
 #define WEFT_WEAVER_CARRY_FATES_H
 

@@ -31,6 +31,12 @@ static const char *reason(const struct report *report)
     switch (fault->kind) {
     case FAULT_METHOD_GONE:
         return "the method has gone, or no longer pauses";
+    case FAULT_NAME_REUSED:
+        return arena_format(arena, "it became '%.*s', and another method has its old name now",
+                            SLICE_ARGS(fault->detail));
+    case FAULT_SET:
+        return arena_format(arena, "they would go on as if they had run %.*s, which is new: keep that value in a field",
+                            SLICE_ARGS(fault->now->print));
     case FAULT_OPAQUE:
         return "the lambda has changed or moved, and is not serialisable, so a save knows it only by its position";
     case FAULT_GONE:

@@ -62,6 +62,18 @@ static bool pair(struct comparison *sides, uint32_t old, uint32_t new)
     return pairs;
 }
 
+/* What a method or an arm of an expression gives has no effect, and counts only to tell equal calls apart. */
+static bool is_beside_the_point(const struct alignment *alignment, uint32_t old, const struct mark *target)
+{
+    const struct version *new = alignment->new;
+    struct slice print = alignment->old->events[old].print;
+    bool is_return = slice_starts_with(print, SLICE("return ")) || slice_starts_with(print, SLICE("yield "));
+    for (uint32_t event = 0; event < new->event_count &&is_return; event++)
+        if (event != target->event && new->events[event].key == new->events[target->event].key)
+            return false;
+    return is_return;
+}
+
 /* Equal events can stand in for each other. One has moved if it has no like on its own side, and one is to spare on
  * another. */
 static struct fault compare_sides(const struct alignment *alignment, const struct mark *pause,
@@ -85,7 +97,8 @@ static struct fault compare_sides(const struct alignment *alignment, const struc
                 fault.kind == FAULT_NONE || (fault.before->mark_count == 0 && old->events[event].mark_count > 0);
             for (uint32_t other = 0; other < new->event_count && !(sides.old[event] & SIDE_PAIRED); other++)
                 if (alignment->backward[other].key == alignment->forward[event].key &&
-                    !(sides.new[other] & SIDE_PAIRED) && !pair(&sides, event, other) && is_last_round && says_more)
+                    !(sides.new[other] & SIDE_PAIRED) && !pair(&sides, event, other) && is_last_round && says_more &&
+                    !is_beside_the_point(alignment, event, target))
                     fault = (struct fault){compare(&sides, event, other), target, &old->events[event],
                                            .now = &new->events[other]};
         }
@@ -96,6 +109,36 @@ static struct fault compare_sides(const struct alignment *alignment, const struc
 static bool have_same_exit(const struct mark *a, const struct mark *b)
 {
     return have_same_options(a, b) || slice_equals(mark_option(a, SLICE("exit=")), mark_option(b, SLICE("exit=")));
+}
+
+bool have_like_exits(const struct mark *a, const struct mark *b)
+{
+    struct slice first = mark_option(a, SLICE("exit="));
+    struct slice second = mark_option(b, SLICE("exit="));
+    while (first.size > 0 || second.size > 0) {
+        struct slice one = words_take_until(&first, ',');
+        struct slice other = words_take_until(&second, ',');
+        if (!slice_equals(one, other) &&
+            !(slice_starts_with(one, SLICE("return-")) && slice_starts_with(other, SLICE("return-"))))
+            return false;
+    }
+    return true;
+}
+
+/* The only one of `marks` that returns a constant, as the pause does, which none of `others` returns. */
+static const struct mark *only_unlike(const struct mark *pause, const struct mark *marks, uint32_t count,
+                                      const struct mark *others, uint32_t other_count)
+{
+    const struct mark *found = NULL;
+    for (const struct mark *mark = marks; mark < marks + count; mark++) {
+        bool is_unlike = have_like_exits(mark, pause);
+        for (uint32_t i = 0; i < other_count && is_unlike; i++)
+            is_unlike = !have_same_exit(mark, &others[i]);
+        if (is_unlike && found)
+            return NULL;
+        found = is_unlike ? mark : found;
+    }
+    return found;
 }
 
 static bool has_constant(const struct mark *pause)
@@ -134,6 +177,8 @@ static const struct mark *copy_for(const struct alignment *alignment, const stru
             !first || (slice_equals(copy->options, first->options) && !has_constant(copy) && !has_constant(first));
         first = first ? first : copy;
     }
+    if (found == 0 && only_unlike(pause, siblings, own->mark_count, copies, event->mark_count) == pause)
+        return only_unlike(pause, copies, event->mark_count, siblings, own->mark_count);
     return found == count ? in_place : are_alike && (found > 1 || !first || !has_constant(first)) ? first : NULL;
 }
 

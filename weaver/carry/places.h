@@ -14,4 +14,7 @@ struct fault place_at(const struct alignment *alignment, const struct mark *paus
 
 bool have_same_callee(const struct mark *a, const struct mark *b);
 
+/* Whether two pauses are on the same kind of way out, whatever constants those return. */
+bool have_like_exits(const struct mark *a, const struct mark *b);
+
 #endif

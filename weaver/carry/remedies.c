@@ -6,23 +6,38 @@
 #include "weaver/carry/places.h"
 #include "weaver/carry/renames.h"
 
+enum { MOST_OFFERS = 8 };
+
 static void ask_for_line(const struct report *report, const char *when, const char *line)
 {
     job_report(report->job, SEVERITY_HELP, report->place, "%s, add this line to %s: %s", when,
                report->check->record->path, line);
 }
 
-static void offer_map(const struct report *report, const struct mark *pause, const struct mark *target)
+/* Once for each copy that has the pause's kind of way out. */
+static void offer_map(const struct report *report, const struct mark *pause, const struct event *event)
 {
     struct arena *arena = report->check->arena;
-    const struct event *event = new_event(report, target);
-    struct slice exit = mark_option(pause, SLICE("exit="));
-    ask_for_line(
-        report,
-        arena_format(arena, "if they are to go on after %.*s on line %" PRIu32 "%s%.*s", SLICE_ARGS(event->print),
-                     event->line, exit.size > 0 ? " and then " : "", SLICE_ARGS(exit)),
-        arena_format(arena, "map %.*s %08" PRIx32 ":%" PRIu32 " %08" PRIx32 ":%" PRIu32, SLICE_ARGS(report->method),
-                     report->past->version.hash, pause->number, lineage_today(report->lineage)->hash, target->number));
+    const struct version *today = lineage_today(report->lineage);
+    const struct mark *copies = today->marks + event->first_mark;
+    unsigned count = 0;
+    for (uint32_t i = 0; i < event->mark_count; i++)
+        count += have_like_exits(&copies[i], pause);
+    for (uint32_t i = 0, position = 0; i < event->mark_count; i++) {
+        struct slice exit = mark_option(&copies[i], SLICE("exit="));
+        if (count > 0 && !have_like_exits(&copies[i], pause))
+            continue;
+        if (slice_starts_with(exit, SLICE("return-")))
+            exit = SLICE("return");
+        ask_for_line(
+            report,
+            arena_format(arena, "if they are to go on after %.*s on line %" PRIu32 "%s%.*s%s", SLICE_ARGS(event->print),
+                         event->line, exit.size > 0 ? " and then " : "", SLICE_ARGS(exit),
+                         count > 1 ? arena_format(arena, " (number %" PRIu32 " of %u in the source)", ++position, count)
+                                   : ""),
+            arena_format(arena, "map %.*s %08" PRIx32 ":%" PRIu32 " %08" PRIx32 ":%" PRIu32, SLICE_ARGS(report->method),
+                         report->past->version.hash, pause->number, today->hash, copies[i].number));
+    }
 }
 
 /* A call of the same method that nothing has changed sides of. It is a new one if there is one, or else the last. */
@@ -46,19 +61,48 @@ static const struct mark *nearest_place(const struct report *report, const struc
     return found;
 }
 
+/* How many of the first `end` events pause in the same callee. */
+static unsigned count_like(const struct version *version, uint32_t end, const struct mark *pause)
+{
+    unsigned count = 0;
+    for (uint32_t event = 0; event < end; event++)
+        count += version->events[event].mark_count > 0 && slice_equals(event_head(version, event), pause->subject);
+    return count;
+}
+
+/* The calls that say the same may each be meant, and so may the one in the same position. If there is none, it is the
+ * nearest. */
+static void offer_places(const struct report *report, const struct mark *pause, struct fault fault)
+{
+    const struct version *old = &report->past->version;
+    const struct version *today = lineage_today(report->lineage);
+    bool keeps_count = count_like(old, old->event_count, pause) == count_like(today, today->event_count, pause);
+    bool is_placed = fault.kind == FAULT_NO_COPY || fault.kind == FAULT_TABLE || fault.kind == FAULT_SET;
+    unsigned offered = 0;
+    for (uint32_t event = 0; event < today->event_count && offered < MOST_OFFERS; event++) {
+        const struct event *own = &today->events[event];
+        if (own->mark_count == 0 || today->marks[own->first_mark].kind != MARK_PAUSE ||
+            !have_same_callee(&today->marks[own->first_mark], pause))
+            continue;
+        if ((fault.target && fault.target->event == event && fault.kind != FAULT_BAD_MAP) ||
+            (!is_placed &&
+             (own->key == old_event(report)->key ||
+              (keeps_count && count_like(today, event, pause) == count_like(old, pause->event, pause))))) {
+            offer_map(report, pause, own);
+            offered++;
+        }
+    }
+    const struct mark *nearest = offered == 0 ? nearest_place(report, pause) : NULL;
+    if (nearest)
+        offer_map(report, pause, &today->events[nearest->event]);
+}
+
 static void offer_maps(const struct report *report)
 {
     const struct event *event = old_event(report);
-    for (uint32_t i = event->first_mark; i < event->first_mark + event->mark_count; i++) {
-        const struct mark *pause = &report->past->version.marks[i];
-        struct fault fault = report->past->fates[i].fault;
-        const struct mark *target = fault.kind != report->fault.kind ? NULL
-                                    : fault.kind == FAULT_GONE || fault.kind == FAULT_BAD_MAP
-                                        ? nearest_place(report, pause)
-                                        : fault.target;
-        if (target)
-            offer_map(report, pause, target);
-    }
+    for (uint32_t i = event->first_mark; i < event->first_mark + event->mark_count; i++)
+        if (report->past->fates[i].fault.kind == report->fault.kind)
+            offer_places(report, &report->past->version.marks[i], report->past->fates[i].fault);
 }
 
 /* A mark of today's code that no recorded version has, and that is like the one that has gone. */
@@ -127,7 +171,10 @@ bool take_former_name(const struct fault *fault, struct slice *rest, struct slic
     struct held other;
     while (fault->kind == FAULT_LACKS && fault->target->kind != MARK_ANONYMOUS && held_take(rest, &old)) {
         *name = bare(old.name);
-        if (!held_find(fault->target->held, old.name, &other) && held_find(fault->target->held, fault->name, &other) &&
+        bool is_in_use = held_find(fault->target->held, old.name, &other);
+        uint32_t its_place = other.place;
+        if (held_find(fault->target->held, fault->name, &other) &&
+            (!is_in_use || (old.place == other.place && its_place != old.place && fault->has_lost_one)) &&
             slice_equals(old.type, other.type) && slice_equals(old.contents, other.contents) &&
             (old.name.at[0] == '(') == (other.name.at[0] == '(') && is_of_one_variable(old.name) &&
             is_of_one_variable(other.name))

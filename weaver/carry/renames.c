@@ -50,25 +50,63 @@ static void make_own(struct arena *arena, struct version *version)
         version->marks = arena_copy(arena, version->marks, version->mark_count, sizeof *version->marks);
 }
 
-/* True if the version had the name. */
-static bool rename_in(struct arena *arena, struct version *version, struct slice old, struct slice new, enum use use)
+static bool has_print(const struct version *version, uint64_t key)
+{
+    for (uint32_t i = 0; i < version->event_count; i++)
+        if (version->events[i].key == key)
+            return true;
+    return false;
+}
+
+static bool holds(struct arena *arena, const struct mark *mark, struct slice name)
+{
+    return replace(arena, mark->held, name, name, USE_HELD).at != mark->held.at;
+}
+
+static bool mentions(struct arena *arena, const struct version *version, struct slice name)
 {
     bool found = false;
+    for (uint32_t i = 0; i < version->event_count && !found; i++)
+        found = replace(arena, version->events[i].print, name, name, USE_VARIABLE).at != version->events[i].print.at;
+    for (uint32_t i = 0; i < version->mark_count && !found; i++)
+        found = holds(arena, &version->marks[i], name);
+    return found;
+}
+
+/* Where a method has two variables of one name, only one may have been renamed. So what today's code still has stays.
+ */
+static void rename_in_prints(struct arena *arena, struct version *version, const struct version *today,
+                             struct slice old, struct slice new, enum use use)
+{
     make_own(arena, version);
     for (struct event *event = version->events; event < version->events + version->event_count; event++) {
         struct slice print = replace(arena, event->print, old, new, use);
-        found |= print.at != event->print.at;
-        event->print = print;
-        event->key = slice_hash(print, 0);
+        uint64_t key = slice_hash(print, 0);
+        if (!today || has_print(today, key) || !has_print(today, event->key)) {
+            event->print = print;
+            event->key = key;
+        }
     }
     version_guard_keys(version);
-    for (uint32_t i = 0; i < version->mark_count && use == USE_VARIABLE; i++) {
-        struct slice held = replace(arena, version->marks[i].held, old, new, USE_HELD);
-        found |= held.at != version->marks[i].held.at;
-        version->marks[i].key += held.at != version->marks[i].held.at;
-        version->marks[i].held = held;
+}
+
+static void rename_variable(struct arena *arena, struct version *version, const struct version *today, struct slice old,
+                            struct slice new)
+{
+    rename_in_prints(arena, version, today, old, new, USE_VARIABLE);
+    for (struct mark *mark = version->marks; mark < version->marks + version->mark_count; mark++) {
+        bool keeps_old = false;
+        bool has_new = false;
+        for (const struct mark *other = today->marks; other < today->marks + today->mark_count; other++) {
+            bool is_like = today->events[other->event].key == version->events[mark->event].key;
+            keeps_old |= is_like && holds(arena, other, old);
+            has_new |= is_like && holds(arena, other, new);
+        }
+        if ((has_new || !keeps_old) && holds(arena, mark, old)) {
+            mark->held = replace(arena, mark->held, old, new, USE_HELD);
+            mark->key = slice_hash(mark->held, mark->key);
+        }
     }
-    return found;
 }
 
 bool callee_exists(const struct check *check, struct slice word)
@@ -120,11 +158,11 @@ static struct slice callee_today(struct check *check, const struct version *old,
 
 static void rename_method(struct arena *arena, struct version *version, struct slice old, struct slice new)
 {
-    rename_in(arena, version, words_split_member(old).name, words_split_member(new).name, USE_METHOD);
+    rename_in_prints(arena, version, NULL, words_split_member(old).name, words_split_member(new).name, USE_METHOD);
     for (uint32_t i = 0; i < version->mark_count; i++)
         if (version->marks[i].kind == MARK_PAUSE && slice_equals(version->marks[i].subject, old)) {
             version->marks[i].subject = new;
-            version->marks[i].key++;
+            version->marks[i].key = slice_hash(new, version->marks[i].key);
         }
 }
 
@@ -136,10 +174,9 @@ struct version renames_apply(struct check *check, const struct lineage *lineage,
         const struct order *order = &check->then.orders.items[i];
         struct slice new = order->arguments;
         struct slice old = words_take(&new);
-        struct version probe = renamed;
         if (order->kind == ORDER_RENAME && new.size > 0 && order_is_for(order, lineage) &&
-            !rename_in(check->arena, &probe, new, new, USE_VARIABLE))
-            rename_in(check->arena, &renamed, old, new, USE_VARIABLE);
+            !mentions(check->arena, &renamed, new))
+            rename_variable(check->arena, &renamed, today, old, new);
     }
     for (uint32_t i = 0; i < renamed.mark_count; i++) {
         struct slice old = renamed.marks[i].subject;

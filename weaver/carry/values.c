@@ -54,6 +54,16 @@ static struct slice type_with_contents(const struct check *check, struct slice t
     return held->contents.size > 0 ? SLICE_JOIN(check->arena, type, SLICE(" of "), held->contents) : type;
 }
 
+static bool has_lost_one(const struct mark *old, const struct mark *new)
+{
+    struct held held;
+    struct held other;
+    for (struct slice rest = old->held; held_take(&rest, &held);)
+        if (!held_find(new->held, held.name, &other))
+            return true;
+    return false;
+}
+
 static bool has_word(struct slice words, struct slice wanted)
 {
     while (words.size > 0)
@@ -86,9 +96,13 @@ struct fault values_fit(const struct check *check, const struct lineage *lineage
                                : !agrees_with_its_like(old, &wanted, &source)  ? FAULT_SHARED
                                                                                : FAULT_NONE;
         if (kind != FAULT_NONE && !(is_pause && orders_leave_variable(check, lineage, wanted.name)))
-            return (struct fault){
-                kind, new, .name = wanted.name, .wanted = type_with_contents(check, wanted.wanted, &wanted),
-                .detail = kind == FAULT_TYPE ? type_with_contents(check, source.type, &source) : wanted.same_as};
+            return (struct fault){kind,
+                                  new,
+                                  .name = wanted.name,
+                                  .has_lost_one = has_lost_one(old, new),
+                                  .wanted = type_with_contents(check, wanted.wanted, &wanted),
+                                  .detail = kind == FAULT_TYPE ? type_with_contents(check, source.type, &source)
+                                                               : wanted.same_as};
     }
     return (struct fault){FAULT_NONE, .target = new};
 }
@@ -101,6 +115,21 @@ struct fault tables_fit(const struct mark *old, const struct mark *new)
         for (struct slice news = new->options, other; option_take(&news, SLICE("table="), &other);)
             if (slice_equals(words_take_until(&other, ':'), name) && !slice_equals(other, table))
                 return (struct fault){FAULT_TABLE, new, .detail = name};
+    }
+    return (struct fault){FAULT_NONE, .target = new};
+}
+
+struct fault constants_fit(const struct alignment *alignment, const struct mark *new)
+{
+    for (uint32_t event = 0; event < new->event; event++) {
+        const struct event *store = &alignment->new->events[event];
+        struct slice rest = store->print;
+        struct held held;
+        if (alignment->backward[event].other != NO_EVENT || store->mark_count > 0)
+            continue;
+        struct slice name = words_take(&rest);
+        if (slice_starts_with(rest, SLICE("= ")) && held_find(new->held, name, &held) && held.is_constant)
+            return (struct fault){FAULT_SET, new, .now = store};
     }
     return (struct fault){FAULT_NONE, .target = new};
 }

@@ -12,6 +12,9 @@ struct fault values_fit(const struct check *check, const struct lineage *lineage
 /* For two pauses: whether the static tables that both know have the same initialisers. */
 struct fault tables_fit(const struct mark *old, const struct mark *new);
 
+/* Whether each constant at a new pause is so without a new assignment, which a save has not run. */
+struct fault constants_fit(const struct alignment *alignment, const struct mark *new);
+
 /* The old value that a new one is. False if the save has none. */
 bool value_source(const struct mark *old, const struct held *wanted, struct held *source);
 

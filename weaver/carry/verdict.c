@@ -63,21 +63,19 @@ static void notice_new_steps(const struct check *check, const struct lineage *li
 {
     const struct past *last = &lineage->pasts[lineage->then->versions.count - 1];
     const struct version *today = lineage_today(lineage);
-    struct alignment alignment = align(check->arena, &last->version, today);
+    bool *is_old = ARENA_NEW(check->arena, bool, today->event_count);
     uint32_t end = 0;
     for (uint32_t i = 0; i < last->version.mark_count; i++) {
-        const struct mark *target =
-            last->version.marks[i].kind == MARK_PAUSE && !last->fates[i].is_retired ? last->fates[i].target : NULL;
+        const struct mark *target = last->version.marks[i].kind == MARK_PAUSE ? last->fates[i].fault.target : NULL;
         if (target) {
-            alignment.backward[target->event].other = i;
-            end = target->event > end ? target->event : end;
+            is_old[target->event] = true;
+            end = target->event > end && !last->fates[i].is_retired ? target->event : end;
         }
     }
     for (uint32_t i = 0; i < end && !lineage->next; i++) {
         const struct event *event = &today->events[i];
         struct place place = summary_place(check->job, check->summary, event->line);
-        if (alignment.backward[i].other == NO_EVENT && event->mark_count > 0 &&
-            today->marks[event->first_mark].kind == MARK_PAUSE)
+        if (!is_old[i] && event->mark_count > 0 && today->marks[event->first_mark].kind == MARK_PAUSE)
             *LIST_ADD(check->arena, verdict->notices) =
                 arena_format(check->arena, "%s:%u: %.*s is a new step, and saves of %s that are past it do not run it",
                              place.file, place.line, SLICE_ARGS(event->print), method_subject(check, lineage->now));
@@ -91,6 +89,27 @@ static bool is_recorded(const struct method *then, const struct version *today)
         if (then->versions.items[i].hash == today->hash && then->versions.items[i].tag == today->tag)
             return true;
     return false;
+}
+
+/* A new version follows each recorded one that no other does. */
+static struct slice links_of(const struct check *check, const struct method *now)
+{
+    struct buffer links = {.arena = check->arena};
+    const struct method *then = chapter_method(&check->then, now->word);
+    for (size_t i = 0; then && i < then->versions.count; i++) {
+        size_t later = i + 1;
+        while (later < then->versions.count && !version_follows(then, later, i))
+            later++;
+        if (later == then->versions.count)
+            buffer_format(&links, "%s%06" PRIx32, links.size > 0 ? "+" : " after=", then->versions.items[i].tag);
+    }
+    for (const struct lineage *lineage = check->lineages;
+         !then && lineage < check->lineages + check->then.methods.count; lineage++)
+        if (lineage->now == now && !lineage->next && !is_compilers_name(now->parts.name) &&
+            !slice_equals(now->parts.name, lineage->then->parts.name))
+            buffer_format(&links, " was=%.*s:%06" PRIx32, SLICE_ARGS(lineage->then->parts.name),
+                          lineage->then->versions.items[lineage->then->versions.count - 1].tag);
+    return buffer_slice(&links);
 }
 
 static void find_additions(const struct check *check, struct verdict *verdict)
@@ -109,8 +128,9 @@ static void find_additions(const struct check *check, struct verdict *verdict)
         bool is_retired = orders_have_version(&check->then, ORDER_RETIRE, method->parts.name, today, NULL);
         if (orders_ignore(&check->then, method->parts.name) || (is_recorded(then, today) && !is_retired))
             continue;
-        *LIST_ADD(check->arena, verdict->additions) = (struct addition){check->class, version_text(check->arena, today),
-                                                                        then ? last.at + last.size - 1 : class_end};
+        *LIST_ADD(check->arena, verdict->additions) =
+            (struct addition){check->class, version_text(check->arena, today, links_of(check, method)),
+                              then ? last.at + last.size - 1 : class_end};
         *LIST_ADD(check->arena, verdict->unrecorded) =
             arena_format(check->arena, "%.*s.%.*s", SLICE_ARGS(check->class), SLICE_ARGS(method->parts.name));
         if (is_retired)

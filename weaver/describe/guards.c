@@ -104,6 +104,16 @@ static const char *cases_of(struct finder *finder, uint32_t index, uint32_t targ
     return arena_text(flow->arena, phrase_shorten(flow->arena, buffer_slice(&text)));
 }
 
+/* The head of the loop that ends just before `to` and has `from` in it, or else `to`. */
+static uint32_t loop_left(const struct flow *flow, uint32_t from, uint32_t to)
+{
+    const struct indexes *last = &flow->blocks[to - 1].successors;
+    for (size_t i = 0; i < last->count; i++)
+        if (last->items[i] <= from)
+            return last->items[i];
+    return to;
+}
+
 static void leave(struct finder *finder, uint32_t from, const struct guard *guard)
 {
     struct flow *flow = finder->flow;
@@ -120,7 +130,10 @@ static void leave(struct finder *finder, uint32_t from, const struct guard *guar
                               : control == CONTROL_BRANCH ? outcome_of(flow->insns[last].op, i == 0)
                               : control == CONTROL_SWITCH ? cases_of(finder, last, flow->blocks[to].first, constants)
                                                           : NULL;
-        if (to > from && !is_repeat)
+        uint32_t head = to > from && !is_repeat ? loop_left(flow, from, to) : to;
+        if (head != to) /* every way on comes out of the loop */
+            arrive(finder, to, finder->guards[head]);
+        else if (to > from && !is_repeat)
             arrive(finder, to,
                    outcome ? guard_new(flow, guard,
                                        arena_format(flow->arena, "/%" PRIu32 ":%s", finder->numbers[last], outcome))
@@ -153,6 +166,7 @@ const char **guards_find(struct neighbours *neighbours, struct flow *flow, const
     const struct guard *guard = guard_new(flow, NULL, "");
     for (uint32_t index = 0; index < flow->block_count; index++) {
         guard = enter(&finder, &flow->blocks[index], finder.guards[index] ? finder.guards[index] : guard);
+        finder.guards[index] = guard;
         texts[index] = guard->text;
         if (flow->blocks[index].entry.slots)
             leave(&finder, index, guard);

@@ -92,8 +92,13 @@ static struct phrase *print_operation(struct printer *printer, const struct insn
     else if (count == 2)
         result =
             SAY(printer, result->first, "%s %s %s", phrase_text(result), operator_of(insn->op), phrase_text(taken[1]));
-    if (count > 0 && (info->control == CONTROL_BRANCH || info->control == CONTROL_SWITCH))
+    if (insn->op == OP_GOTO && printer->depth > 0 && printer->nesting == 0)
+        add_event(printer, SAY(printer, 0, "yield %s", phrase_text(printer->stack[printer->depth - 1])));
+    else if (count > 0 && (info->control == CONTROL_BRANCH || info->control == CONTROL_SWITCH))
         print_test(printer, insn, result);
+    else if (count > 0 && info->control == CONTROL_RETURN && printer->nesting == 0 &&
+             strcmp(phrase_text(result), "_") != 0)
+        add_event(printer, SAY(printer, 0, "return %s", phrase_text(result)));
     else if (count > 0 && info->control >= CONTROL_RETURN)
         printer->others[printer->index] = slice_of(phrase_text(result));
     return result;

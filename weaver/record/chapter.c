@@ -72,17 +72,36 @@ void version_guard_keys(struct version *version)
     }
 }
 
-struct slice version_text(struct arena *arena, const struct version *version)
+struct slice version_text(struct arena *arena, const struct version *version, struct slice links)
 {
     struct buffer out = {.arena = arena};
     struct slice rest = version->text;
     buffer_append(&out, words_take_until(&rest, '\n'));
+    buffer_append(&out, links);
     while (rest.size > TAG_DIGITS) {
         words_cut(&rest, TAG_DIGITS, 0);
         buffer_format(&out, "\n%06" PRIx32, version->tag);
         buffer_append(&out, words_take_until(&rest, '\n'));
     }
     return buffer_slice(&out);
+}
+
+bool version_follows(const struct method *method, size_t later, size_t earlier)
+{
+    struct slice links = method->versions.items[later].links;
+    struct slice tags;
+    if (!option_take(&links, SLICE("after="), &tags))
+        return true;
+    for (uint32_t tag = 0; tags.size > 0 && words_number(words_take_until(&tags, '+'), 16, &tag);) {
+        size_t parent = later;
+        while (parent > 0 && method->versions.items[parent - 1].tag != tag)
+            parent--;
+        /* One that has been deleted may have followed any. */
+        if (parent == 0 || parent - 1 == earlier ||
+            (parent - 1 > earlier && version_follows(method, parent - 1, earlier)))
+            return true;
+    }
+    return false;
 }
 
 bool version_calls(const struct version *version, struct slice callee)
@@ -134,13 +153,20 @@ static void open_version(struct parser *parser, struct slice rest)
     struct slice word = words_take(&rest);
     struct version version = {.text = parser->line, .line = parser->place.line};
     bool is_whole = is_hash(words_take(&rest), &version.hash);
-    version.shallow_hash = version.hash;
+    version.links = rest;
+    struct slice second = words_take(&rest);
+    if (is_hash(second, &version.shallow_hash))
+        version.links = rest;
+    else
+        version.shallow_hash = version.hash;
+    is_whole &= version.links.size == 0 || slice_starts_with(version.links, SLICE("after=")) ||
+                slice_starts_with(version.links, SLICE("was="));
     struct method *method = chapter_method(parser->chapter, word);
     if (!method) {
         method = LIST_ADD(arena, parser->chapter->methods);
         *method = (struct method){word, words_split_member(word), .key = slice_hash(word, 0)};
     }
-    if (!is_whole || (rest.size > 0 && !is_hash(rest, &version.shallow_hash)) || method->parts.descriptor.size == 0)
+    if (!is_whole || method->parts.descriptor.size == 0)
         fail(parser, "'method CLASS.NAME(DESCRIPTOR) VERSION'");
     parser->version = LIST_ADD(arena, method->versions);
     *parser->version = version;

@@ -32,9 +32,10 @@ struct mark {
 
 struct version {
     uint32_t hash, shallow_hash;
-    uint32_t tag;      /* a checksum of all but its name and its lines */
-    struct slice text; /* all its lines, without the last one's end */
-    unsigned line;     /* in the record */
+    uint32_t tag;       /* a checksum of all but its name and its lines */
+    struct slice links; /* after=TAG+TAG for the versions that it follows, or was=NAME:TAG if it is a renamed one */
+    struct slice text;  /* all its lines, without the last one's end */
+    unsigned line;      /* in the record */
     struct event *events;
     struct mark *marks;
     uint32_t event_count, mark_count;
@@ -87,14 +88,19 @@ uint32_t guard_test(struct slice guard, struct slice *outcome);
 /* Works out the guarded keys from the keys. */
 void version_guard_keys(struct version *version);
 
+/* Whether a version was recorded by a build that knew an earlier one of its method, and not in another branch. One with
+ * no links follows all that come before it. */
+bool version_follows(const struct method *method, size_t later, size_t earlier);
+
 /* Whether it can pause in a call of the method with this word. */
 bool version_calls(const struct version *version, struct slice callee);
 
 /* Null if there is none. */
 struct method *chapter_method(const struct chapter *chapter, struct slice word);
 
-/* A description has zeros for tags. This gives a version's text with the tag that parsing has found. May unwind. */
-struct slice version_text(struct arena *arena, const struct version *version);
+/* A description has zeros for tags. This gives a version's text with these links, and the tag that parsing has found.
+ * May unwind. */
+struct slice version_text(struct arena *arena, const struct version *version, struct slice links);
 
 /* Takes the value of the next option with this name, such as "loop=", off `rest`. False if there is none. */
 bool option_take(struct slice *rest, struct slice name, struct slice *value);

@@ -22,7 +22,10 @@ public interface ChangedFrame {
      */
     int call();
 
-    /** Returns the variables that were live, by name. Put in it what else the new code needs. It needs {@code -g}. */
+    /**
+     * Returns the variables that were live, by name, which is the new name if a record of releases has one. Put in it
+     * what else the new code needs. It needs {@code -g}.
+     */
     Map<String, Object> variables();
 
     /**

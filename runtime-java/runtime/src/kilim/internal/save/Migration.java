@@ -13,6 +13,8 @@ import kilim.ChangedFrame;
 
 /** Carries a saved frame over to a method whose code has changed, as the record or the continuation directs. */
 final class Migration implements ChangedFrame {
+    private static final int NO_SOURCE = -1;
+
     private final Place saved;
     private final Object callee;
     /** What the record says of its pause, or null. */
@@ -34,6 +36,32 @@ final class Migration implements ChangedFrame {
                 variables.put(saved.names[i], boxed(i));
             }
         }
+        if (recorded != null) {
+            takeNewNames();
+        }
+    }
+
+    /** A name of today's code stands for the value that the record gives it, or for none. */
+    private void takeNewNames() {
+        Map<String, Object> renamed = new LinkedHashMap<>();
+        for (Variable variable : saved.twin.siteAt(recorded.call).variables) {
+            int source = variable.isKnown() || variable.value.name == null ? NO_SOURCE : sourceOf(variable);
+            if (source != NO_SOURCE) {
+                renamed.put(variable.value.name, boxed(source));
+                variables.remove(saved.names[source]);
+            }
+        }
+        variables.putAll(renamed);
+    }
+
+    /** The position of the saved value that the record gives the variable. */
+    private int sourceOf(Variable variable) {
+        int place = recorded.sources.getOrDefault(variable.place, variable.place);
+        int source = saved.places.length - 1;
+        while (source != NO_SOURCE && saved.places[source] != place) {
+            source--;
+        }
+        return source;
     }
 
     /** The callee gives its name as its text. */
@@ -43,14 +71,13 @@ final class Migration implements ChangedFrame {
         director.accept(migration);
         boolean followsRecord =
                 migration.recorded != null && (migration.chosenCall == 0 || migration.chosenCall == saved.occurrence);
-        return followsRecord ? migration.valuesFor(saved.twin.siteAt(migration.recorded.call), migration.recorded)
-                             : migration.valuesFor(migration.chosenSite(), null);
+        return migration.valuesFor(
+                followsRecord ? saved.twin.siteAt(migration.recorded.call) : migration.chosenSite(), followsRecord);
     }
 
     private Site chosenSite() throws InvalidClassException {
         if (chosenCall == 0) {
-            throw refusal(
-                    "If that is an earlier one, a record of releases or Continuation.carryOver can take the save across");
+            throw refusal("No record of releases carries that pause, and Continuation.carryOver has not accepted it");
         }
         Site[] calls = Arrays.stream(saved.twin.sites)
                                .filter(site -> site.link.callee.digest == saved.calleeDigest)
@@ -120,7 +147,7 @@ final class Migration implements ChangedFrame {
         return type == 'L' ? saved.values.objects[index] : Variable.box(type, saved.values.numbers[index]);
     }
 
-    private Place.Values valuesFor(Site site, Releases.Pause pause) throws InvalidClassException {
+    private Place.Values valuesFor(Site site, boolean followsRecord) throws InvalidClassException {
         Place.Values values = new Place.Values(site.variables.length);
         Map<Integer, Object> byField = new HashMap<>();
         values.site = site;
@@ -131,9 +158,9 @@ final class Migration implements ChangedFrame {
             if (variable.isKnown()) {
                 continue;
             }
-            Object value = pause != null                 ? asRecorded(variable, pause)
-                           : variable.value.name == null ? nextUnnamed(variable)
-                                                         : named(variable);
+            Object value = variable.value.name != null ? named(variable)
+                           : followsRecord             ? unnamedAsRecorded(variable)
+                                                       : nextUnnamed(variable);
             boolean isObject = variable.value.kind == Variable.OBJECT;
             values.objects[i] = value;
             values.numbers[i] = isObject ? 0 : unbox(variable, value);
@@ -143,25 +170,20 @@ final class Migration implements ChangedFrame {
             }
             byField.put(variable.field, content);
         }
-        if (pause == null && !unnamed.isEmpty()) {
+        if (!followsRecord && !unnamed.isEmpty()) {
             throw refusal(
                     "The save has more unnamed values, such as loops and unfinished expressions, than the new call");
         }
         return values;
     }
 
-    /** A value that carryOver has put under a new name wins over the one that the record finds under an old one. */
-    private Object asRecorded(Variable variable, Releases.Pause pause) throws InvalidClassException {
-        int place = pause.sources.getOrDefault(variable.place, variable.place);
-        for (int i = 0; i < saved.places.length; i++) {
-            if (saved.places[i] == place) {
-                String name = variable.value.name;
-                boolean isGiven = variables.containsKey(name) && !Arrays.asList(saved.names).contains(name);
-                return isGiven ? variables.get(name) : variables.getOrDefault(saved.names[i], boxed(i));
-            }
-        }
+    private Object unnamedAsRecorded(Variable variable) throws InvalidClassException {
+        int source = sourceOf(variable);
         // Form 1 lacks an iterator that is kept only for its entry's sake.
-        return place >= 0 && variable.value.origin == Variable.Origin.LOOP ? null : named(variable);
+        if (source == NO_SOURCE && (variable.value.origin != Variable.Origin.LOOP || saved.exit != Place.UNKNOWN)) {
+            throw refusal("The save has nothing for " + variable + " of the new code");
+        }
+        return source == NO_SOURCE ? null : boxed(source);
     }
 
     private Object named(Variable variable) throws InvalidClassException {
