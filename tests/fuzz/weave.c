@@ -1,5 +1,6 @@
 /* libFuzzer harness: the whole weave of one class file, for either runtime, with the classes on CLASSPATH around it.
- * Whatever comes out must be a class that is woven, converted, routed or anonymous, and that a second weave leaves alone. */
+ * Whatever comes out must be a class that is woven, converted, routed or anonymous, and that a second weave leaves
+ * alone. */
 #include <stdlib.h>
 
 #include "analysis/hierarchy/compilers.h"

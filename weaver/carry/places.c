@@ -30,12 +30,12 @@ static uint32_t *sides_of(struct arena *arena, const struct version *version, co
 }
 
 /* What could not follow the pause, and came later in the source, had not run. So it may follow now. */
-static enum fault_kind move_of(uint32_t old, uint32_t new, bool came_earlier)
+static enum fault_kind move_of(uint32_t old, uint32_t now, bool came_earlier)
 {
-    return (old & SIDE_AHEAD) && !(new &SIDE_AHEAD) ? FAULT_NOW_BEFORE
-           : came_earlier && (new &SIDE_AHEAD)      ? FAULT_NOW_AFTER
-           : old / SIDE_LOOP != new / SIDE_LOOP     ? FAULT_OTHER_LOOP
-                                                    : FAULT_NONE;
+    return (old & SIDE_AHEAD) && !(now & SIDE_AHEAD) ? FAULT_NOW_BEFORE
+           : came_earlier && (now & SIDE_AHEAD)      ? FAULT_NOW_AFTER
+           : old / SIDE_LOOP != now / SIDE_LOOP      ? FAULT_OTHER_LOOP
+                                                     : FAULT_NONE;
 }
 
 static bool has_exceptions(const struct mark *pause)
@@ -206,11 +206,11 @@ struct fault place_at(const struct alignment *alignment, const struct mark *paus
 /* Whether a new event between the two may be an old one that has been edited, and so may have run or not. */
 static bool may_hide_edit(const struct alignment *alignment, uint32_t first, uint32_t second)
 {
-    for (uint32_t new = first; new < second; new ++)
+    for (uint32_t now = first; now < second; now++)
         for (uint32_t old = 0;
-             old < alignment->old->event_count && !alignment_is_exact(alignment, alignment->backward[new].other); old++)
+             old < alignment->old->event_count && !alignment_is_exact(alignment, alignment->backward[now].other); old++)
             if (!alignment_is_exact(alignment, old) &&
-                slice_equals(event_head(alignment->old, old), event_head(alignment->new, new)))
+                slice_equals(event_head(alignment->old, old), event_head(alignment->new, now)))
                 return true;
     return false;
 }

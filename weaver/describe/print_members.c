@@ -36,7 +36,10 @@ static struct neighbour *anonymous_made_by(struct class_weaver *weaver, const st
 struct neighbour *saved_anonymous_made_by(struct class_weaver *weaver, const struct insn *insn)
 {
     struct neighbour *class = anonymous_made_by(weaver, insn);
-    return class && !(class->summary->access & ACC_ENUM) && class_is_serializable(weaver->survey->hierarchy, class->summary->name) ? class : NULL;
+    return class && !(class->summary->access & ACC_ENUM) &&
+                   class_is_serializable(weaver->survey->hierarchy, class->summary->name)
+               ? class
+               : NULL;
 }
 
 /* "Cart." for another class's static member, and nothing for the class's own. */

@@ -86,7 +86,8 @@ static inline bool words_take_number(struct slice *rest, unsigned base, uint32_t
             break;
         value = value * base + (digit > 9 ? letter + 10 : digit);
     }
-    *number = size > 0 ? value : *number;
+    if (size > 0)
+        *number = value;
     return words_cut(rest, size, 0).size > 0;
 }
 
