@@ -103,6 +103,17 @@ static bool are_in_rival_branches(const struct alignment *alignment, uint32_t ol
     return is_one_test && !slice_equals(before, after);
 }
 
+/* The head of the call that a lambda is passed to, which is the next event; or nothing. */
+static struct slice taker_of(const struct version *version, uint32_t event)
+{
+    const struct event *own = &version->events[event];
+    bool is_passed =
+        version->marks[own->first_mark].kind != MARK_PAUSE && event + 1 < version->event_count &&
+        (memchr(own[1].print.at, '{', own[1].print.size) || memchr(own[1].print.at, ':', own[1].print.size)) &&
+        (own[1].mark_count == 0 || version->marks[own[1].first_mark].kind == MARK_PAUSE);
+    return is_passed ? event_head(version, event + 1) : SLICE("");
+}
+
 static void match_edited(struct alignment *alignment, struct span old, struct span new)
 {
     const struct version *before = alignment->old;
@@ -115,7 +126,9 @@ static void match_edited(struct alignment *alignment, struct span old, struct sp
         uint32_t other = is_plain ? only_one(after, (struct span){0, after->event_count}, head, NULL)
                                   : only_one(after, new, head, alignment->backward);
         if (other == NO_EVENT || alignment->backward[other].other != NO_EVENT ||
-            (is_plain ? has_text(&after->events[other]) : are_in_rival_branches(alignment, event, other)))
+            (is_plain ? has_text(&after->events[other])
+                      : are_in_rival_branches(alignment, event, other) ||
+                            !slice_equals(taker_of(before, event), taker_of(after, other))))
             continue;
         if ((is_plain ? only_one(before, (struct span){0, before->event_count}, head, NULL)
                       : only_one(before, old, head, alignment->forward)) == event)

@@ -3,7 +3,7 @@
  * 1. Events with equal prints are matched, as many as can keep their order. The rest of them are matched out of order.
  *    But one that the other version has under the same guards is not, at first, equal to one under others.
  * 2. A pause or a lambda that is left over matches the only one of its callee or interface that is left over between
- *    the same neighbours, and not in another branch. So its text has been edited.
+ *    the same neighbours, and not in another branch or passed to another method. So its text has been edited.
  * 3. A plain event with no text in it matches the only one of its kind, if each version has only one. */
 #ifndef WEFT_WEAVER_CARRY_ALIGNMENT_H
 #define WEFT_WEAVER_CARRY_ALIGNMENT_H

@@ -83,9 +83,9 @@ static void write_lambda(struct lambda_writer *writer, struct slice name, const 
     *LIST_ADD(arena, writer->keys) = key;
     bool is_same = !new || (slice_equals(old->subject, new->subject) &&
                             (old->number == new->number || is_compilers_name(from.name)));
-    if (slice_equals(name, to.name)
-            ? is_same
-            : new &&is_same && slice_equals(name, mark_option(new, SLICE("was="))) && old->number == new->number)
+    if (slice_equals(name, to.name) ? is_same
+                                    : is_same && new != NULL && slice_equals(name, mark_option(new, SLICE("was="))) &&
+                                          old->number == new->number)
         return;
     struct table_bits *out = writer->out;
     struct held wanted;

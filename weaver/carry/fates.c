@@ -109,8 +109,8 @@ static bool has_pause(const struct version *version, uint64_t key)
 static bool has_moved_away(const struct check *check, const struct past *past, const struct mark *pause)
 {
     uint64_t key = past->version.events[pause->event].key;
-    for (const struct method *other = check->now.methods.items;
-         other < check->now.methods.items + check->now.methods.count; other++) {
+    for (size_t at = 0; at < check->now.methods.count; at++) {
+        const struct method *other = &check->now.methods.items[at];
         if (other == past->lineage->now || !has_pause(other->versions.items, key))
             continue;
         const struct method *then = chapter_method(&check->then, other->word);
@@ -121,26 +121,31 @@ static bool has_moved_away(const struct check *check, const struct past *past, c
     return false;
 }
 
+/* For a pause that no later version has carried. One that a later version has, and has not, may only be the very same.
+ */
+static struct fault place_alone(const struct check *check, const struct past *past, const struct alignment *alignment,
+                                const struct mark *pause, bool has_heir)
+{
+    struct fault fault = place_find(alignment, pause);
+    bool is_doubtful = !alignment_is_exact(alignment, pause->event) &&
+                       ((has_heir && fault.kind == FAULT_NONE) || has_moved_away(check, past, pause));
+    return is_doubtful ? (struct fault){.kind = FAULT_GONE} : fault;
+}
+
 static void place_pause(struct check *check, struct past *past, const struct alignment *alignment,
                         const struct mark *pause, struct fate *fate)
 {
     const struct mark *mapped = mapped_pause(check, past, pause);
-    fate->is_mapped = mapped != NULL;
-    fate->fault = !mapped
-                      ? place_find(alignment, pause)
-                      : (struct fault){have_same_callee(mapped, pause) ? FAULT_NONE : FAULT_BAD_MAP, .target = mapped};
-    bool is_edited = !mapped && !alignment_is_exact(alignment, pause->event);
-    if (is_edited && has_moved_away(check, past, pause))
-        fate->fault = (struct fault){.kind = FAULT_GONE};
     const struct fate *later = mapped ? NULL : later_fate(check, past, pause);
+    mapped = later && later->is_mapped ? later->target : mapped;
+    fate->is_mapped = mapped != NULL;
     fate->is_secondary = later && fate_has_fault(later);
-    fate->is_mapped |= later && later->target && later->is_mapped;
-    if (later && later->target && fate->is_mapped)
-        fate->fault = (struct fault){FAULT_NONE, .target = later->target};
-    else if (later && later->target && (fate->fault.kind != FAULT_NONE || fate->fault.target != later->target))
+    if (mapped)
+        fate->fault = (struct fault){have_same_callee(mapped, pause) ? FAULT_NONE : FAULT_BAD_MAP, .target = mapped};
+    else if (later && later->target)
         fate->fault = place_at(alignment, pause, later->target->event);
-    else if (later && !later->target && is_edited && fate->fault.kind == FAULT_NONE)
-        fate->fault = (struct fault){.kind = FAULT_GONE};
+    else
+        fate->fault = place_alone(check, past, alignment, pause, later != NULL);
     if (fate->fault.kind == FAULT_NONE) {
         fate->target = fate->fault.target;
         fate->fault = values_fit(check, past->lineage, pause, fate->target, SLICE(""));

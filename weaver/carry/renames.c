@@ -46,8 +46,7 @@ static struct slice replace(struct arena *arena, struct slice text, struct slice
 static void make_own(struct arena *arena, struct version *version)
 {
     version->events = arena_copy(arena, version->events, version->event_count, sizeof *version->events);
-    if (version->mark_count > 0)
-        version->marks = arena_copy(arena, version->marks, version->mark_count, sizeof *version->marks);
+    version->marks = arena_copy(arena, version->marks, version->mark_count, sizeof *version->marks);
 }
 
 static bool has_print(const struct version *version, uint64_t key)

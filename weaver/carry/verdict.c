@@ -120,8 +120,8 @@ static void find_additions(const struct check *check, struct verdict *verdict)
             check->then.methods.items[i].versions.items[check->then.methods.items[i].versions.count - 1].text;
         class_end = !class_end || text.at + text.size - 1 > class_end ? text.at + text.size - 1 : class_end;
     }
-    for (const struct method *method = check->now.methods.items;
-         method < check->now.methods.items + check->now.methods.count; method++) {
+    for (size_t at = 0; at < check->now.methods.count; at++) {
+        const struct method *method = &check->now.methods.items[at];
         const struct method *then = chapter_method(&check->then, method->word);
         const struct version *today = method->versions.items;
         struct slice last = then ? then->versions.items[then->versions.count - 1].text : SLICE("");

@@ -102,8 +102,8 @@ static bool find_saved_pauses(struct description *description)
     bool has_any = false;
     for (bool has_grown = true; has_grown; has_any |= has_grown) {
         has_grown = false;
-        for (struct draft *draft = description->drafts.items;
-             draft < description->drafts.items + description->drafts.count; draft++) {
+        for (size_t at = 0; at < description->drafts.count; at++) {
+            struct draft *draft = &description->drafts.items[at];
             for (size_t i = can_be_entered(description, draft) ? 0 : draft->lines.count; i < draft->lines.count; i++) {
                 struct draft_line *line = &draft->lines.items[i];
                 if (!line->counts && may_reach_save(description, line))

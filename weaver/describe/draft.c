@@ -223,6 +223,8 @@ static struct slice lambda_text(struct class_weaver *weaver, unsigned call_site,
 
 void draft_write(struct class_weaver *weaver, struct draft *draft, struct buffer *out)
 {
+    if (draft->lines.count == 0)
+        return;
     struct draft_line *end = draft->lines.items + draft->lines.count;
     bool has_mark = false;
     for (struct draft_line *line = draft->lines.items; line < end; line++) {

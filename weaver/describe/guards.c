@@ -148,13 +148,14 @@ static const struct guard *enter(struct finder *finder, const struct block *bloc
 {
     struct flow *flow = finder->flow;
     flow_spend(flow, flow->handlers.count, 0);
-    for (const struct handler *handler = flow->handlers.items; handler < flow->handlers.items + flow->handlers.count;
-         handler++)
+    for (size_t i = 0; i < flow->handlers.count; i++) {
+        const struct handler *handler = &flow->handlers.items[i];
         if (handler->target == block->first && handler->catch_type != 0)
             return guard_new(
                 flow, guard,
                 arena_format(flow->arena, "%s:catch-%s", *guard->text ? guard->text : "/0",
                              phrase_class(flow->arena, pool_class(&flow->file->pool, handler->catch_type))));
+    }
     return guard;
 }
 

@@ -128,9 +128,7 @@ static void close_version(struct parser *parser)
         job_unwind(parser->job);
     }
     version->events = arena_copy(arena, parser->events.items, parser->events.count, sizeof(struct event));
-    version->marks = parser->marks.count == 0
-                         ? NULL
-                         : arena_copy(arena, parser->marks.items, parser->marks.count, sizeof(struct mark));
+    version->marks = arena_copy(arena, parser->marks.items, parser->marks.count, sizeof(struct mark));
     version->event_count = (uint32_t)parser->events.count;
     version->mark_count = (uint32_t)parser->marks.count;
     version_guard_keys(version);

@@ -77,13 +77,14 @@ void references_keep_static(struct references *references, unsigned field)
 
 unsigned reference_to_class(struct references *references, struct insn ldc)
 {
-    return add(references, (struct reference){.insn = ldc});
+    return add(references, (struct reference){.insn = ldc, .name = SLICE("")});
 }
 
 unsigned reference_to_state(struct references *references, struct state_use *state)
 {
     int32_t class = (int32_t)state_class_index(&references->survey->file->pool, state);
-    return add(references, (struct reference){.insn = {.op = OP_NEW, .operand = class}, .state = state});
+    return add(references,
+               (struct reference){.insn = {.op = OP_NEW, .operand = class}, .name = SLICE(""), .state = state});
 }
 
 static void emit_reference(struct assembler *out, const struct reference *reference)

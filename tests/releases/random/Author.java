@@ -79,20 +79,6 @@ final class Author {
         return block;
     }
 
-    private Statement statement(Scope scope) {
-        budget--;
-        return switch (random.nextInt(scope.depth < DEEPEST_BLOCK ? 20 : 12)) {
-        case 0, 1, 2 -> plain(scope); case 3 -> new Statement(Form.ADD, program.fresh());
-                case 4 -> tested(Form.ATTEMPT, scope.loops); case 5 -> hasHelper() ? call(Form.CALL, method + 1):
-            plain(scope);
-        case 12, 13 -> branch(scope); case 14 -> choice(scope);
-                case 15, 16, 17 -> scope.loops.size() < DEEPEST_LOOP ? loop(scope):
-            branch(scope);
-            case 18, 19 -> guarded(scope);
-            default -> simple(pick(STEPS), scope.loops);
-        };
-    }
-
     private Statement plain(Scope scope) {
         Statement plain = simple(pick(PLAIN), scope.loops);
         if (random.nextInt(4) == 0) {
@@ -133,71 +119,87 @@ final class Author {
     /** A statement with a condition on the input, or on the lap of one of these loops. */
     Statement tested(Form form, List<String> loops) {
         Statement tested = new Statement(form, program.fresh());
-        tested.variable = loops.isEmpty() || random.nextBoolean() ? "input" :
-                pick(loops);
-                tested.number = random.nextInt(Workflow.INPUTS);
-                tested.negated = random.nextInt(3) == 0;
-                return tested;
-            }
-
-            private Statement branch(Scope scope) {
-                Statement branch = tested(Form.IF, scope.loops);
-                if (!scope.jumps.isEmpty() && random.nextInt(5) < 2) {
-                    branch.jump = pick(scope.jumps);
-                }
-                branch.blocks.add(block(scope.inner(scope.jumps), branch.jump == null ? 1 : 0));
-                branch.blocks.add(random.nextBoolean() ? block(scope.inner(scope.jumps), 1) : new ArrayList<>());
-                return branch;
-            }
-
-            private Statement choice(Scope scope) {
-                Statement choice = new Statement(Form.SWITCH, program.fresh());
-                choice.labels.addAll(shuffledLabels().subList(0, 2 + random.nextInt(2)));
-                Scope inner = scope.inner(scope.jumps.stream().filter(jump -> !jump.equals("break")).toList());
-                choice.labels.forEach(label -> choice.blocks.add(block(inner, 1)));
-                return choice;
-            }
-
-            List<String> shuffledLabels() {
-                List<String> labels = new ArrayList<>(Arrays.stream(Workflow.Kind.values()).map(Enum::name).toList());
-                Collections.shuffle(labels, random);
-                return labels;
-            }
-
-            /** Loops at one depth use the same variables, as people's do. This one has no block yet. */
-            Statement loopHead(int depth) {
-                Statement loop = new Statement(random.nextBoolean() ? Form.COUNT : Form.EACH, program.fresh());
-                loop.variable = (loop.form == Form.COUNT ? "i" : "item") + depth;
-                loop.number = 2 + random.nextInt(2);
-                loop.style = random.nextInt(3);
-                return loop;
-            }
-
-            private Statement loop(Scope scope) {
-                Statement loop = loopHead(scope.loops.size());
-                List<String> loops = new ArrayList<>(scope.loops);
-                loops.add(loop.variable);
-                List<String> jumps = new ArrayList<>(scope.jumps);
-                jumps.addAll(List.of("break", "continue"));
-                loop.blocks.add(block(new Scope(scope.depth + 1, loops, jumps), 1 + random.nextInt(2)));
-                return loop;
-            }
-
-            private Statement guarded(Scope scope) {
-                Statement guarded = simple(Form.TRY);
-                Scope inner = scope.inner(scope.jumps);
-                List<Statement> body = block(inner, 1);
-                if (random.nextInt(3) > 0) {
-                    body.add(random.nextInt(body.size() + 1), tested(Form.ATTEMPT, scope.loops));
-                }
-                guarded.blocks.add(body);
-                guarded.blocks.add(guarded.catches() ? block(inner, 1) : new ArrayList<>());
-                boolean hasFinally = !guarded.catches() || random.nextBoolean();
-                guarded.blocks.add(hasFinally ? block(scope.inner(List.of()), 1) : new ArrayList<>());
-                return guarded;
-            }
-
-            <T> T pick(List<T> choices) {
-                return choices.get(random.nextInt(choices.size()));
-            }
+        tested.variable = loops.isEmpty() || random.nextBoolean() ? "input" : pick(loops);
+        tested.number = random.nextInt(Workflow.INPUTS);
+        tested.negated = random.nextInt(3) == 0;
+        return tested;
     }
+
+    private Statement branch(Scope scope) {
+        Statement branch = tested(Form.IF, scope.loops);
+        if (!scope.jumps.isEmpty() && random.nextInt(5) < 2) {
+            branch.jump = pick(scope.jumps);
+        }
+        branch.blocks.add(block(scope.inner(scope.jumps), branch.jump == null ? 1 : 0));
+        branch.blocks.add(random.nextBoolean() ? block(scope.inner(scope.jumps), 1) : new ArrayList<>());
+        return branch;
+    }
+
+    private Statement choice(Scope scope) {
+        Statement choice = new Statement(Form.SWITCH, program.fresh());
+        choice.labels.addAll(shuffledLabels().subList(0, 2 + random.nextInt(2)));
+        Scope inner = scope.inner(scope.jumps.stream().filter(jump -> !jump.equals("break")).toList());
+        choice.labels.forEach(label -> choice.blocks.add(block(inner, 1)));
+        return choice;
+    }
+
+    List<String> shuffledLabels() {
+        List<String> labels = new ArrayList<>(Arrays.stream(Workflow.Kind.values()).map(Enum::name).toList());
+        Collections.shuffle(labels, random);
+        return labels;
+    }
+
+    /** Loops at one depth use the same variables, as people's do. This one has no block yet. */
+    Statement loopHead(int depth) {
+        Statement loop = new Statement(random.nextBoolean() ? Form.COUNT : Form.EACH, program.fresh());
+        loop.variable = (loop.form == Form.COUNT ? "i" : "item") + depth;
+        loop.number = 2 + random.nextInt(2);
+        loop.style = random.nextInt(3);
+        return loop;
+    }
+
+    private Statement loop(Scope scope) {
+        Statement loop = loopHead(scope.loops.size());
+        List<String> loops = new ArrayList<>(scope.loops);
+        loops.add(loop.variable);
+        List<String> jumps = new ArrayList<>(scope.jumps);
+        jumps.addAll(List.of("break", "continue"));
+        loop.blocks.add(block(new Scope(scope.depth + 1, loops, jumps), 1 + random.nextInt(2)));
+        return loop;
+    }
+
+    private Statement guarded(Scope scope) {
+        Statement guarded = simple(Form.TRY);
+        Scope inner = scope.inner(scope.jumps);
+        List<Statement> body = block(inner, 1);
+        if (random.nextInt(3) > 0) {
+            body.add(random.nextInt(body.size() + 1), tested(Form.ATTEMPT, scope.loops));
+        }
+        guarded.blocks.add(body);
+        guarded.blocks.add(guarded.catches() ? block(inner, 1) : new ArrayList<>());
+        boolean hasFinally = !guarded.catches() || random.nextBoolean();
+        guarded.blocks.add(hasFinally ? block(scope.inner(List.of()), 1) : new ArrayList<>());
+        return guarded;
+    }
+
+    <T> T pick(List<T> choices) {
+        return choices.get(random.nextInt(choices.size()));
+    }
+
+    private Statement statement(Scope scope) {
+        budget--;
+        // clang-format off
+        return switch (random.nextInt(scope.depth < DEEPEST_BLOCK ? 20 : 12)) {
+            case 0, 1, 2 -> plain(scope);
+            case 3 -> new Statement(Form.ADD, program.fresh());
+            case 4 -> tested(Form.ATTEMPT, scope.loops);
+            case 5 -> hasHelper() ? call(Form.CALL, method + 1) : plain(scope);
+            case 12, 13 -> branch(scope);
+            case 14 -> choice(scope);
+            case 15, 16, 17 -> scope.loops.size() < DEEPEST_LOOP ? loop(scope) : branch(scope);
+            case 18, 19 -> guarded(scope);
+            default -> simple(pick(STEPS), scope.loops);
+        };
+        // clang-format on
+    }
+}

@@ -174,7 +174,7 @@ final class History {
         if (old != released.get(released.size() - 1)) {
             report.count(Report.CARRIED_FAR);
         }
-        String fault = oracle.checkCounts(old.listing, draft.listing);
+        String fault = oracle.checkCounts(old.listing, draft.listing, draft.program.movedFailure);
         if (fault == null && exact) {
             fault = oracle.checkExact();
         }

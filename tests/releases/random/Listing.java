@@ -136,11 +136,108 @@ final class Listing {
         }
     }
 
+    private String callee(Statement call) {
+        return program.methods.get(call.number).name;
+    }
+
+    private String nameOf(String variable) {
+        return variable.equals("total") ? method.total : variable;
+    }
+
+    private String extract(Statement statement) {
+        String argument = statement.variable == null ? "" : nameOf(statement.variable);
+        boolean isText = !argument.isEmpty() && (Author.canCapture(argument) || argument.startsWith("title"));
+        String parameter = argument.isEmpty() ? "" : (isText ? "String " : "int ") + argument;
+        extracted.add("private void " + statement.extractedTo + "(" + parameter + ") "
+                      + (statement.form.pauses() ? "throws kilim.Pausable " : "") + "{ " + spell(statement) + " }");
+        return statement.extractedTo + "(" + argument + ");";
+    }
+
+    private static String condition(Statement tested) {
+        if (tested.variable.startsWith("item")) {
+            return (tested.negated ? "!" : "") + tested.variable + ".equals(" + GOODS.get(tested.number) + ")";
+        }
+        return tested.variable + (tested.negated ? " != " : " == ") + tested.number;
+    }
+
+    private void writeBranch(Statement branch) {
+        open("if (" + condition(branch) + ") {");
+        branch.blocks.get(0).forEach(this::write);
+        if (branch.jump != null) {
+            line(jump(branch.jump));
+        }
+        if (!branch.blocks.get(1).isEmpty()) {
+            continueWith("} else {", branch.blocks.get(1));
+        }
+        close();
+    }
+
+    private void writeSwitch(Statement choice) {
+        open("switch (kind) {");
+        for (int i = 0; i < choice.labels.size(); i++) {
+            continueWith("case " + choice.labels.get(i) + ":", choice.blocks.get(i));
+            line("break;");
+        }
+        close();
+    }
+
+    private void writeLoop(Statement loop) {
+        String name = loop.variable;
+        boolean counts = loop.form == Form.COUNT;
+        int slot = program.methods.indexOf(method) * Author.DEEPEST_LOOP + loops.size();
+        if (counts) {
+            open("for (int " + name + " = 0; " + name + " < " + loop.number + "; " + name + "++) {");
+        } else {
+            String goods = String.join(", ", GOODS.subList(0, loop.number));
+            List<String> sources =
+                    List.of("goods", "java.util.Arrays.asList(" + goods + ")", "new String[] {" + goods + "}");
+            open("for (String " + name + " : " + sources.get(loop.style) + ") {");
+        }
+        line((counts ? "laps[" : "items[") + slot + "] = " + name + ";");
+        loops.add(new Loop(loop.identity, counts, slot));
+        loop.blocks.get(0).forEach(this::write);
+        loops.remove(loops.size() - 1);
+        close();
+    }
+
+    private void writeTry(Statement guarded) {
+        open("try {");
+        guarded.blocks.get(0).forEach(this::write);
+        if (guarded.catches()) {
+            continueWith("} catch (Failure failure" + guarded.identity + ") {", guarded.blocks.get(1));
+        }
+        if (!guarded.catches() || !guarded.blocks.get(2).isEmpty()) {
+            continueWith("} finally {", guarded.blocks.get(2));
+        }
+        close();
+    }
+
+    private void continueWith(String head, List<Statement> block) {
+        depth--;
+        open(head);
+        block.forEach(this::write);
+    }
+
+    private void open(String head) {
+        line(head);
+        depth++;
+    }
+
+    private void close() {
+        depth--;
+        line("}");
+    }
+
+    private void line(String text) {
+        lines.add("    ".repeat(depth) + text);
+    }
+
     private String spell(Statement statement) {
         String label = "\"s" + statement.identity + (statement.wording == 0 ? "" : "." + statement.wording);
         String text = label + (statement.variable == null ? "\"" : ":\" + " + nameOf(statement.variable));
         String effect = (statement.style == 0 ? "effect(" : "audit(") + text + ")";
         String sum = statement.style == 0 ? "" : method.total + " += ";
+        // clang-format off
         return switch (statement.form) {
             case STEP -> "step(" + text + ");";
             case CHARGE -> "charge(" + text + ", " + statement.number + ");";
@@ -156,103 +253,6 @@ final class Listing {
             case PREPARE -> callee(statement) + "();";
             default -> throw new IllegalArgumentException(statement.form.name());
         };
+        // clang-format on
     }
-
-    private String callee(Statement call) {
-        return program.methods.get(call.number).name;
-    }
-
-    private String nameOf(String variable) {
-        return variable.equals("total") ? method.total :
-                variable;
-            }
-
-            private String extract(Statement statement) {
-                String argument = statement.variable == null ? "" : nameOf(statement.variable);
-                boolean isText = !argument.isEmpty() && (Author.canCapture(argument) || argument.startsWith("title"));
-                String parameter = argument.isEmpty() ? "" : (isText ? "String " : "int ") + argument;
-                extracted.add("private void " + statement.extractedTo + "(" + parameter + ") "
-                              + (statement.form.pauses() ? "throws kilim.Pausable " : "") + "{ " + spell(statement)
-                              + " }");
-                return statement.extractedTo + "(" + argument + ");";
-            }
-
-            private static String condition(Statement tested) {
-                if (tested.variable.startsWith("item")) {
-                    return (tested.negated ? "!" : "") + tested.variable + ".equals(" + GOODS.get(tested.number) + ")";
-                }
-                return tested.variable + (tested.negated ? " != " : " == ") + tested.number;
-            }
-
-            private void writeBranch(Statement branch) {
-                open("if (" + condition(branch) + ") {");
-                branch.blocks.get(0).forEach(this::write);
-                if (branch.jump != null) {
-                    line(jump(branch.jump));
-                }
-                if (!branch.blocks.get(1).isEmpty()) {
-                    continueWith("} else {", branch.blocks.get(1));
-                }
-                close();
-            }
-
-            private void writeSwitch(Statement choice) {
-                open("switch (kind) {");
-                for (int i = 0; i < choice.labels.size(); i++) {
-                    continueWith("case " + choice.labels.get(i) + ":", choice.blocks.get(i));
-                    line("break;");
-                }
-                close();
-            }
-
-            private void writeLoop(Statement loop) {
-                String name = loop.variable;
-                boolean counts = loop.form == Form.COUNT;
-                int slot = program.methods.indexOf(method) * Author.DEEPEST_LOOP + loops.size();
-                if (counts) {
-                    open("for (int " + name + " = 0; " + name + " < " + loop.number + "; " + name + "++) {");
-                } else {
-                    String goods = String.join(", ", GOODS.subList(0, loop.number));
-                    List<String> sources =
-                            List.of("goods", "java.util.Arrays.asList(" + goods + ")", "new String[] {" + goods + "}");
-                    open("for (String " + name + " : " + sources.get(loop.style) + ") {");
-                }
-                line((counts ? "laps[" : "items[") + slot + "] = " + name + ";");
-                loops.add(new Loop(loop.identity, counts, slot));
-                loop.blocks.get(0).forEach(this::write);
-                loops.remove(loops.size() - 1);
-                close();
-            }
-
-            private void writeTry(Statement guarded) {
-                open("try {");
-                guarded.blocks.get(0).forEach(this::write);
-                if (guarded.catches()) {
-                    continueWith("} catch (Failure failure" + guarded.identity + ") {", guarded.blocks.get(1));
-                }
-                if (!guarded.catches() || !guarded.blocks.get(2).isEmpty()) {
-                    continueWith("} finally {", guarded.blocks.get(2));
-                }
-                close();
-            }
-
-            private void continueWith(String head, List<Statement> block) {
-                depth--;
-                open(head);
-                block.forEach(this::write);
-            }
-
-            private void open(String head) {
-                line(head);
-                depth++;
-            }
-
-            private void close() {
-                depth--;
-                line("}");
-            }
-
-            private void line(String text) {
-                lines.add("    ".repeat(depth) + text);
-            }
-    }
+}

@@ -50,13 +50,16 @@ record Oracle(List<Event> oldRun, List<Event> newRun, List<Event> before, List<E
      *
      * <p>A duplicate is a new step to the model, but the source need not show which of the two is the new one. So a
      * count must be wrong both when they are told apart and when they are not.
+     *
+     * <p>A save that may rightly escape a failure which both runs meet need not run what those run after it.
      */
-    String checkCounts(Listing oldCode, Listing newCode) {
+    String checkCounts(Listing oldCode, Listing newCode, boolean mayEscapeFailure) {
         Function<Event, String> apart =
                 faultsBy(event -> List.of(event.spellings(), event.duplicates()), oldCode, newCode);
         Function<Event, String> together = faultsBy(Event::spellings, oldCode, newCode);
         for (Event event : statements(oldRun)) {
-            if (apart.apply(event) != null && together.apply(event) != null) {
+            boolean isExcused = mayEscapeFailure && "skipped".equals(apart.apply(event));
+            if (apart.apply(event) != null && together.apply(event) != null && !isExcused) {
                 return apart.apply(event) + ": " + event;
             }
         }

@@ -38,6 +38,8 @@ final class Program {
     int level;
     /** Whether an edit has changed a condition, a bound or a label. */
     boolean steered;
+    /** Whether that was the lap in which a step fails. A save between the old lap and the new may then never fail. */
+    boolean movedFailure;
     private int lastNumber;
 
     Program(String name) {
@@ -56,6 +58,7 @@ final class Program {
         copy.otherLambdas = otherLambdas;
         copy.level = level;
         copy.steered = steered;
+        copy.movedFailure = movedFailure;
         copy.lastNumber = lastNumber;
         return copy;
     }
