@@ -54,6 +54,10 @@ struct record *record_read(struct job *job, const char *path, struct slice text)
             open = NULL;
         }
         struct slice line = words_take_line(&text);
+        if (line.size > 0 && line.at[0] == '#' && memchr(line.at, '\r', line.size)) { /* it would hide the rest */
+            job_report(job, SEVERITY_ERROR, place, "lines must end in LF or CRLF, and not in CR alone");
+            job_unwind(job);
+        }
         if (line.size == 0 || line.at[0] == '#')
             continue;
         struct slice class = open ? open->class : SLICE("");
