@@ -215,8 +215,9 @@ static bool may_hide_edit(const struct alignment *alignment, uint32_t first, uin
     return false;
 }
 
-/* Any call that is just like it may be the one, if its guards have changed or there are more of them now. The first
- * that fits is taken, so that the new steps between them run. */
+/* Any call that is just like it may be the one, if its guards have changed or there are more of them now. Under the
+ * same guards the first that fits is taken, so that the new steps between them run. With none between,
+ * the choice says only whether the same step runs again, and that is the user's. */
 struct fault place_find(const struct alignment *alignment, const struct mark *pause)
 {
     const struct version *new = alignment->new;
@@ -237,8 +238,7 @@ struct fault place_find(const struct alignment *alignment, const struct mark *pa
             continue;
         struct fault other = event == aligned ? fault : place_at(alignment, pause, event);
         if (other.kind == FAULT_NONE && first &&
-            (new->events[event].guarded_key != new->events[first->event].guarded_key ||
-             may_hide_edit(alignment, first->event, event)))
+            (has_moved || event == first->event + 1 || may_hide_edit(alignment, first->event, event)))
             return (struct fault){FAULT_AMBIGUOUS, first, .now = &new->events[event]};
         first = other.kind == FAULT_NONE && !first ? other.target : first;
     }
