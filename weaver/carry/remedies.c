@@ -248,15 +248,11 @@ void remedies_give(const struct report *report)
     else if (is_pause && kind >= FAULT_AMBIGUOUS && kind <= FAULT_BAD_MAP)
         offer_maps(report);
     struct slice object = words_split_member(report->mark->subject).name;
-    if (is_pause)
-        ask_for_line(report, "if no save is paused there",
-                     arena_format(check->arena, "retire %.*s%.*s", SLICE_ARGS(report->method),
-                                  SLICE_ARGS(buffer_slice(&report->versions))));
-    else if (report->mark->kind == MARK_LAMBDA)
+    if (report->mark->kind == MARK_LAMBDA)
         ask_for_line(report, "if no save holds it",
                      arena_format(check->arena, "retire %.*s.%.*s", SLICE_ARGS(check->class), SLICE_ARGS(object)));
     else
-        ask_for_line(report, "if no save of these versions is left",
+        ask_for_line(report, is_pause ? "if no save is paused there" : "if no save of these versions is left",
                      arena_format(check->arena, "retire %.*s%.*s", SLICE_ARGS(report->method),
                                   SLICE_ARGS(buffer_slice(&report->versions))));
 }

@@ -64,14 +64,6 @@ static bool has_lost_one(const struct mark *old, const struct mark *new)
     return false;
 }
 
-static bool has_word(struct slice words, struct slice wanted)
-{
-    while (words.size > 0)
-        if (slice_equals(words_take_until(&words, ' '), wanted))
-            return true;
-    return false;
-}
-
 struct fault values_fit(const struct check *check, const struct lineage *lineage, const struct mark *old,
                         const struct mark *new, struct slice after)
 {
@@ -80,7 +72,7 @@ struct fault values_fit(const struct check *check, const struct lineage *lineage
     bool is_pause = old->kind == MARK_PAUSE;
     bool has_other_options = !have_same_options(old, new);
     for (struct slice rest = old->options, field; has_other_options && option_take(&rest, SLICE("static="), &field);)
-        if (!has_word(check->now.statics, field))
+        if (!words_have(check->now.statics, field))
             return (struct fault){FAULT_STATIC, new, .name = field};
     if (old->key == new->key || slice_equals(old->held, new->held))
         return (struct fault){FAULT_NONE, .target = new};

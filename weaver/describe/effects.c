@@ -4,10 +4,7 @@
 
 static bool is_among(struct slice name, const char *words)
 {
-    for (struct slice rest = slice_of(words); rest.size > 0;)
-        if (slice_equals(name, words_take(&rest)))
-            return true;
-    return false;
+    return words_have(slice_of(words), name);
 }
 
 static bool is_in(struct slice class, struct slice package, const char *names)

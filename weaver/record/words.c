@@ -65,3 +65,11 @@ struct member_words words_split_member(struct slice word)
     return (struct member_words){slice_cut(word, 0, start - (start > 0)), slice_cut(word, start, end),
                                  slice_cut(word, end, word.size)};
 }
+
+bool words_have(struct slice words, struct slice wanted)
+{
+    while (words.size > 0)
+        if (slice_equals(words_take_until(&words, ' '), wanted))
+            return true;
+    return false;
+}

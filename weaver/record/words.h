@@ -23,6 +23,9 @@ struct member_words {
 
 struct member_words words_split_member(struct slice word);
 
+/* Takes words with one space between each two. */
+bool words_have(struct slice words, struct slice wanted);
+
 static inline bool words_is_blank(char character)
 {
     return character == ' ' || character == '\t' || character == '\r';

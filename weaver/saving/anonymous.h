@@ -2,8 +2,10 @@
  * that is serialisable, and lies in a class with pausable methods, therefore writes the hash of its code:
  *
  *     private void writeObject(ObjectOutputStream out) { out.defaultWriteObject(); out.writeInt(HASH); }
- *     private void readObject(ObjectInputStream in) { in.defaultReadObject(); WeftSerialization.readBody(this, in,
- * HASH); }
+ *     private void readObject(ObjectInputStream in) {
+ *         in.defaultReadObject();
+ *         WeftSerialization.readBody(this, in, HASH);
+ *     }
  *
  * That does not make it a woven class. One with hooks of its own is left alone. */
 #ifndef WEFT_WEAVER_SAVING_ANONYMOUS_H

@@ -12,10 +12,11 @@
  *             (1, copy)..., 0
  *     site    the calls of any kind since the last site, mention of a callee, signed (line - last line),
  *             signed (number - last number - 1), mention of a state class, variables (see variables.h)
- *     copy    for a site in a finally block: its position, how much later its last copy is, digest of its exit (16
- * bits) callee  digest of the name and descriptor (14 bits), enum call_kind, and unless the call is virtual: 1 if this
- * class declares it, or else 0 and the digest of the class that does state   how many fields it has of each kind; then
- * 0 for kilim/S_SHAPE, or 1 and a reference
+ *     copy    for a site in a finally block: its position, how much later its last copy is,
+ *             digest of its exit (16 bits)
+ *     callee  digest of the name and descriptor (14 bits), enum call_kind, and unless the call is virtual:
+ *             1 if this class declares it, or else 0 and the digest of the class that does
+ *     state   how many fields it has of each kind; then 0 for kilim/S_SHAPE, or 1 and a reference
  *
  * A state's pc is its site's number, less the count of sites up to the end of its method. So it is unique in the class,
  * and negative, which no state of an older protocol's is. */

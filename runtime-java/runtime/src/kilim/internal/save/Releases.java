@@ -5,7 +5,7 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 
-/** What a record of releases has left in one class: see weaver/record/carried.h. It never changes once it is read. */
+/** What a record of releases has left in one class: see weaver/carry/carried.h. It never changes once it is read. */
 final class Releases {
     private static final String NAME = ClassTable.NAME + "Carried";
 
